@@ -1,0 +1,50 @@
+.DEFAULT_GOAL := help
+.PHONY: help setup preview check demo test test-all lab-check
+
+UV := $(shell command -v uv || echo $(HOME)/.local/bin/uv)
+FLEET ?= examples/slurmd-C.txt
+SCENARIOS := default single-node
+SLOW_SCENARIOS := operations localhost driver
+
+help:
+	@echo 'make setup     install Ansible into .venv'
+	@echo 'make preview   print slurm.conf and gres.conf for saved `slurmd -C` output (FLEET=file VARS=file)'
+	@echo 'make check     linters and unit tests'
+	@echo 'make demo      a four-host cluster in containers (needs root or sudo on Linux, as do the next two)'
+	@echo 'make test      check, then the demo and single-node scenarios'
+	@echo 'make test-all  test, then the slow scenarios'
+
+$(UV):
+	@sh scripts/install-uv.sh
+
+# Through `uv pip`, so that a site's own package index is honoured. The lock file still fixes each hash.
+setup: $(UV)
+	@echo 'Installing Ansible into .venv'
+	@test -d .venv || $(UV) venv --quiet
+	@$(UV) export --quiet --frozen --no-dev --no-emit-project --output-file .venv/requirements.txt
+	@$(UV) pip install --quiet --python .venv --requirements .venv/requirements.txt
+	@echo 'Ready: .venv/bin/ansible-playbook -i INVENTORY site.yml'
+
+preview: setup
+	@sh scripts/preview.sh "$(FLEET)" "$(VARS)"
+
+check: $(UV)
+	@echo 'Installing the development tools into .venv, if they are missing'
+	$(UV) run ruff check
+	$(UV) run ruff format --check
+	$(UV) run mypy
+	$(UV) run ansible-lint
+	$(UV) run pytest
+
+lab-check:
+	@sh lab/check-machine.sh
+
+demo: lab-check $(UV)
+	@echo 'Installing the development tools into .venv, if they are missing'
+	@$(UV) run lab demo
+
+test: lab-check check
+	for scenario in $(SCENARIOS); do $(UV) run molecule test --scenario-name $$scenario || exit; done
+
+test-all: test
+	for scenario in $(SLOW_SCENARIOS); do $(UV) run molecule test --scenario-name $$scenario || exit; done

@@ -1,0 +1,10 @@
+---
+namespace: gpuhpc
+name: cluster
+version: 0.1.0
+description: Turns bare GPU machines into a working Slurm cluster
+readme: README.md
+authors: [The gpuhpc developers]
+license: [Apache-2.0]
+tags: [linux, infrastructure, hpc, slurm, gpu, cuda, mpi]
+dependencies: {}

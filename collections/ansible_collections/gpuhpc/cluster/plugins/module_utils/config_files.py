@@ -1,0 +1,55 @@
+"""Renders the controller's configuration files from the records."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from . import conf_text, node_lines, partition_lines
+from .conf_text import Settings
+from .errors import ClusterError
+from .records import Record
+
+GENERATED_FILES = ("slurm.conf", "cgroup.conf", "gres.conf")
+LARGEST_EXTRA_FILE = 4 << 20
+
+
+def cluster_settings(slurm_conf: Mapping[str, Any]) -> Settings:
+    settings = conf_text.settings("slurm_conf", slurm_conf)
+    for key, variable in (("NodeName", "slurm_node_conf"), ("PartitionName", "slurm_partitions")):
+        if key.lower() in settings:
+            raise ClusterError(f"slurm_conf cannot set {key}, whose lines are generated. Use {variable}.")
+    return settings
+
+
+def extra_files(files: Mapping[str, Any]) -> dict[str, str]:
+    for name, content in files.items():
+        if name in GENERATED_FILES or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}", str(name)):
+            raise ClusterError(f"slurm_extra_files: {name!r:.80} is generated or no plain file name. Choose another.")
+        if not isinstance(content, str) or len(content) > LARGEST_EXTRA_FILE:
+            raise ClusterError(f"slurm_extra_files: {name} needs its content as text of up to 4 MB.")
+    return {name: content.rstrip("\n") + "\n" for name, content in files.items()}
+
+
+def render(cluster: Record, records: Mapping[str, Record]) -> dict[str, str]:
+    base = cluster["base_files"]
+    settings = cluster_settings(cluster["slurm_conf"])
+    nodes = node_lines.compute_nodes(records)
+    if not nodes:
+        raise ClusterError("No compute node has a record yet. Run again with at least one host of slurm_compute.")
+    partitions = partition_lines.parse(cluster["partitions"])
+    slurm_conf = [
+        conf_text.merge_into_file(base["slurm.conf"], settings),
+        "# Nodes, from `slurmd -C` and NVML",
+        *node_lines.lines(nodes),
+        "\n# Partitions",
+        *partition_lines.lines(partitions, nodes, settings),
+    ]
+    cgroup_settings = conf_text.settings("slurm_cgroup_conf", cluster["cgroup_conf"])
+    return {
+        "slurm.conf": "\n".join(slurm_conf) + "\n",
+        "cgroup.conf": conf_text.merge_into_file(base["cgroup.conf"], cgroup_settings),
+        "gres.conf": base["gres.conf"],
+        **extra_files(cluster["extra_files"]),
+    }

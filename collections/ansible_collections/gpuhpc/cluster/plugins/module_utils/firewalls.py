@@ -1,0 +1,75 @@
+"""Keeps exactly our rules in firewalld or ufw, and touches no others."""
+
+from __future__ import annotations
+
+import ipaddress
+import shlex
+from typing import Protocol
+
+from .host_network import ip_json
+from .runner import attempt, run
+
+
+class Firewall(Protocol):
+    def rule(self, source: str, ports: str) -> str: ...
+    def current(self) -> set[str]: ...
+    def add(self, rules: list[str]) -> None: ...
+    def remove(self, rules: list[str]) -> None: ...
+
+
+class Firewalld:
+    # Rich rules take no comment, so this priority marks ours.
+    MARK = 'rule priority="6817"'
+
+    def __init__(self, address: str, permanent: bool) -> None:
+        links = ip_json("address", "show", "to", address)
+        zones = [attempt(["firewall-cmd", f"--get-zone-of-interface={link['ifname']}"]) for link in links if link]
+        self.command = ["firewall-cmd", *(f"--zone={zone.stdout.strip()}" for zone in zones[:1] if zone.ok)]
+        # Both sets are edited, because a reload would drop other programs' runtime rules.
+        if permanent:
+            self.command.append("--permanent")
+
+    def rule(self, source: str, ports: str) -> str:
+        return f'{self.MARK} family="ipv4" source address="{source}" port port="{ports}" protocol="tcp" accept'
+
+    def current(self) -> set[str]:
+        return {rule for rule in run([*self.command, "--list-rich-rules"]).splitlines() if rule.startswith(self.MARK)}
+
+    def add(self, rules: list[str]) -> None:
+        run([*self.command, *(f"--add-rich-rule={rule}" for rule in rules)])
+
+    def remove(self, rules: list[str]) -> None:
+        run([*self.command, *(f"--remove-rich-rule={rule}" for rule in rules)])
+
+
+class Ufw:
+    MARK = "comment 'gpuhpc'"
+
+    def rule(self, source: str, ports: str) -> str:
+        network = ipaddress.ip_network(source)
+        origin = network.network_address if network.num_addresses == 1 else network
+        return f"allow from {origin} to any port {ports.replace('-', ':')} proto tcp {self.MARK}"
+
+    def current(self) -> set[str]:
+        added = run(["ufw", "show", "added"]).splitlines()
+        return {rule.removeprefix("ufw ") for rule in added if rule.endswith(self.MARK)}
+
+    def add(self, rules: list[str]) -> None:
+        for rule in rules:
+            run(["ufw", *shlex.split(rule)])
+
+    def remove(self, rules: list[str]) -> None:
+        for rule in rules:
+            run(["ufw", "delete", *shlex.split(rule)])
+
+
+def converge(firewall: Firewall, sources: list[str], ports: list[str], check_mode: bool) -> tuple[set[str], set[str]]:
+    """Returns our rules before and after."""
+    current = firewall.current()
+    wanted = {firewall.rule(source, port_range) for source in sources for port_range in ports}
+    if not check_mode:
+        if wanted - current:
+            firewall.add(sorted(wanted - current))
+        if current - wanted:
+            firewall.remove(sorted(current - wanted))
+    return current, wanted

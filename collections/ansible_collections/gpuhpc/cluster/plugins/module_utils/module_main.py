@@ -1,0 +1,20 @@
+"""The shell that every module shares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from .errors import ClusterError
+
+
+def finish(module: Any, work: Callable[[Any], dict[str, Any]]) -> None:
+    """Reports what `work` returns, or its ClusterError without a traceback."""
+    try:
+        result = work(module)
+    except ClusterError as error:
+        module.fail_json(msg=str(error))
+        return
+    for warning in result.pop("warnings", []):
+        module.warn(warning)
+    module.exit_json(**result)

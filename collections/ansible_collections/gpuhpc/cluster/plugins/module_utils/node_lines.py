@@ -1,0 +1,91 @@
+"""Turns records into slurm.conf's NodeName lines."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from . import conf_text, gpu_types, hostlist, slurmd_c
+from .conf_text import Settings
+from .errors import ClusterError
+from .records import Record
+
+# Changing one of these under a running job aborts it.
+SHAPE_KEYS = (*slurmd_c.NUMBERS, "Sockets", "Gres", "CoreSpecCount", "CpuSpecList", "MemSpecLimit", "Parameters")
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    address: str
+    groups: list[str]
+    settings: Settings
+    gpu_count: int
+
+    def number(self, key: str, default: int = 1) -> int:
+        return int(conf_text.value_of(self.settings, key) or default)
+
+    @property
+    def shape(self) -> list[str | None]:
+        return [conf_text.value_of(self.settings, key) for key in SHAPE_KEYS]
+
+
+def usable_memory_mb(total_mb: int, reserved_mb: int | None = None) -> int:
+    """Leaves room for the system and for drift. Rounding lets hosts that differ by a few MB share a line."""
+    if reserved_mb is not None:
+        if not 0 <= reserved_mb < total_mb:
+            raise ClusterError(f"slurm_reserved_memory_mb is {reserved_mb}, of {total_mb} MB in all. Set a part of it.")
+        return total_mb - reserved_mb
+    usable = total_mb - min(max(total_mb * 3 // 100, 1024), total_mb // 8)
+    step = 1 << max(usable.bit_length() - 7, 0)
+    return usable // step * step
+
+
+def site_settings(values: Mapping[str, Any]) -> Settings:
+    settings = conf_text.settings("slurm_node_conf", values)
+    if "nodename" in settings or "nodeaddr" in settings:
+        raise ClusterError("slurm_node_conf cannot set NodeName or NodeAddr. Rename the host, or set slurm_subnet.")
+    for key in (*slurmd_c.NUMBERS, "CoreSpecCount", "MemSpecLimit"):
+        if not (value := conf_text.value_of(settings, key) or "1").isdecimal() or not int(value):
+            raise ClusterError(f"slurm_node_conf: {key} is {value!r}. Give a positive whole number.")
+    if "feature" in settings:
+        settings["features"] = settings.pop("feature")
+    return settings
+
+
+def from_record(record: Record) -> Node:
+    found, wanted = record["found"], record["wanted"]
+    try:
+        gpus = gpu_types.configured_counts(found["detected_gpus"], wanted["gpu_aliases"])
+        models = [gpu_types.default_type(name) for name in found["detected_gpus"] if name not in gpu_types.UNNAMED_TYPES]
+        ours = {
+            **found["geometry"],
+            "RealMemory": usable_memory_mb(found["geometry"]["RealMemory"], wanted["reserved_memory_mb"]),
+            "Gres": ",".join(":".join(filter(None, ("gpu", name, str(count)))) for name, count in gpus.items()),
+            "Features": ",".join(gpu_types.features(found["gpus"]) or models),
+        }
+        sites = site_settings(wanted["node_conf"])
+    except ClusterError as error:
+        raise ClusterError(f"{record['inventory_name']}: {error}") from None
+    if "sockets" in sites:
+        del ours["Boards"], ours["SocketsPerBoard"]
+    settings = conf_text.merged(conf_text.settings(record["name"], ours), sites)
+    return Node(record["name"], record["address"], wanted["groups"], settings, sum(gpus.values()))
+
+
+def compute_nodes(records: Mapping[str, Record]) -> dict[str, Node]:
+    return {name: from_record(records[name]) for name in hostlist.ordered(records) if records[name]["found"]}
+
+
+def lines(nodes: Mapping[str, Node]) -> list[str]:
+    """One line for all nodes that are alike."""
+    alike = defaultdict(list)
+    for name in hostlist.ordered(nodes):
+        alike[conf_text.one_line(nodes[name].settings), bool(nodes[name].address)].append(nodes[name])
+    result = []
+    for (settings, has_address), members in alike.items():
+        addresses = f" NodeAddr={','.join(node.address for node in members)}" if has_address else ""
+        result.append(f"NodeName={hostlist.fold(node.name for node in members)} {settings}{addresses}")
+    return result

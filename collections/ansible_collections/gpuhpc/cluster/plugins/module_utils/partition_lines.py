@@ -1,0 +1,99 @@
+"""Turns a site's partitions into slurm.conf's PartitionName lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from . import conf_text, hostlist
+from .conf_text import Settings
+from .errors import ClusterError
+from .node_lines import Node
+
+# Our default for each key gives way when the site sets any of these, for the partition or for the cluster.
+RIVAL_KEYS = {
+    "DefMemPerCPU": {"defmempercpu", "defmempernode", "maxmempercpu", "maxmempernode"},
+    "DefCpuPerGPU": {"defcpupergpu"},
+    "DefMemPerGPU": {"defmempergpu", "defmempercpu", "defmempernode", "maxmempercpu", "maxmempernode"},
+}
+
+
+@dataclass(frozen=True)
+class Partition:
+    name: str
+    groups: list[str]
+    settings: Settings
+
+    def members(self, nodes: Iterable[Node]) -> list[Node]:
+        if listed := self.settings.get("nodes", ("", []))[1]:
+            names = set(hostlist.expand(",".join(listed)))
+            return [node for node in nodes if node.name in names or "ALL" in names]
+        return [node for node in nodes if set(self.groups) & {"all", *node.groups}]
+
+
+def parse_one(name: str, values: Any) -> Partition:
+    if name.lower() == "default":
+        raise ClusterError(f"slurm_partitions: Slurm reserves the name '{name}'. Use another, such as 'all'.")
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}", name):
+        raise ClusterError(f"slurm_partitions: {name!r:.80} is no partition name. Use letters, digits, '.', '-', '_'.")
+    if not isinstance(values or {}, Mapping):
+        raise ClusterError(f"slurm_partitions: {name} is not a dict. Write `{name}: {{groups: [GROUP]}}`.")
+    settings = conf_text.settings(f"slurm_partitions.{name}", values or {})
+    if stray := next((key for key in ("partitionname", "name", "group") if key in settings), None):
+        raise ClusterError(f"slurm_partitions.{name} cannot set '{stray}'. Write `{name}: {{groups: [GROUP]}}`.")
+    groups = settings.pop("groups", ("groups", ["all"]))[1]
+    return Partition(name, [group.strip() for value in groups for group in value.split(",")], settings)
+
+
+def is_default(partition: Partition) -> bool:
+    return (conf_text.value_of(partition.settings, "Default") or "").lower() in ("yes", "true", "up", "1")
+
+
+def parse(partitions: Mapping[Any, Any]) -> list[Partition]:
+    result = [parse_one(str(name), values) for name, values in partitions.items()]
+    if not result:
+        raise ClusterError("slurm_partitions is empty. Name a partition, or remove the variable.")
+    if len(defaults := [partition.name for partition in result if is_default(partition)]) > 1:
+        raise ClusterError(f"slurm_partitions: {' and '.join(defaults)} all say Default. Keep it on one.")
+    return result
+
+
+def fair_shares(nodes: list[Node]) -> dict[str, int]:
+    """The largest defaults with which a job for all CPUs, or for all GPUs, still fits on every node."""
+    shares = {}
+    if nodes:
+        shares["DefMemPerCPU"] = min(memory_for_jobs(node) // node.number("CPUs") for node in nodes)
+    if gpu_nodes := [node for node in nodes if node.gpu_count]:
+        shares["DefCpuPerGPU"] = min(cpus_per_gpu(node) for node in gpu_nodes)
+        shares["DefMemPerGPU"] = min(memory_for_jobs(node) // node.gpu_count for node in gpu_nodes)
+    return {key: share for key, share in shares.items() if share > 0}
+
+
+def memory_for_jobs(node: Node) -> int:
+    return node.number("RealMemory") - node.number("MemSpecLimit", default=0)
+
+
+def cpus_per_gpu(node: Node) -> int:
+    """In whole cores, because Slurm hands out no less."""
+    threads = node.number("ThreadsPerCore")
+    cores = node.number("CPUs") // threads - node.number("CoreSpecCount", default=0)
+    return cores // node.gpu_count * threads
+
+
+def lines(partitions: list[Partition], nodes: Mapping[str, Node], cluster_settings: Settings) -> list[str]:
+    unmarked = [partition for partition in partitions if "default" not in partition.settings]
+    implied_default = unmarked[0] if unmarked and not any(map(is_default, partitions)) else None
+    result = []
+    for partition in partitions:
+        members = partition.members(nodes.values())
+        site_keys = partition.settings.keys() | cluster_settings.keys()
+        ours = {
+            "PartitionName": partition.name,
+            "Nodes": hostlist.fold(node.name for node in members),
+            "Default": partition is implied_default or None,
+            **{key: share for key, share in fair_shares(members).items() if not RIVAL_KEYS[key] & site_keys},
+        }
+        result.append(conf_text.one_line(conf_text.merged(conf_text.settings(partition.name, ours), partition.settings)))
+    return result

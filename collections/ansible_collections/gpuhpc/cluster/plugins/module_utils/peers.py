@@ -1,0 +1,48 @@
+"""What each host needs to know of the others: names, addresses and ports."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections import Counter
+from collections.abc import Mapping
+
+from . import conf_text, hostlist
+from .records import Record
+
+
+def hosts_lines(records: Mapping[str, Record]) -> list[str]:
+    """For /etc/hosts. MPI reaches a peer by its own host name, so that is listed too, unless it is ambiguous."""
+    uses = Counter(label for record in records.values() for label in {record["name"], short_hostname(record)})
+    lines = []
+    for record in map(records.__getitem__, hostlist.ordered(records)):
+        if record["in_dns"] and short_hostname(record) == record["name"]:
+            continue
+        own_names = [record["hostname"], short_hostname(record)] if uses[short_hostname(record)] == 1 else []
+        names = [name for name in dict.fromkeys([*own_names, record["name"]]) if not name.startswith("localhost")]
+        if names:
+            lines.append(" ".join([record["address"], *names]))
+    return lines
+
+
+def short_hostname(record: Record) -> str:
+    return str(record["hostname"].partition(".")[0])
+
+
+def firewall_sources(records: Mapping[str, Record]) -> list[str]:
+    """A private subnet is opened whole, for nodes added later. A public one is shared with strangers."""
+    return sorted(
+        {
+            f"{record['address']}/32" if ipaddress.ip_address(record["address"]).is_global else record["network"]
+            for record in records.values()
+            if record["address"]
+        }
+    )
+
+
+def ports(slurm_conf: str) -> dict[str, str | None]:
+    settings = conf_text.file_settings(slurm_conf)
+    return {
+        "slurmctld": conf_text.value_of(settings, "SlurmctldPort") or "6817",
+        "slurmd": conf_text.value_of(settings, "SlurmdPort") or "6818",
+        "srun": conf_text.value_of(settings, "SrunPortRange"),
+    }

@@ -1,0 +1,37 @@
+"""Waits until nodes have registered, and lifts the drains that a change or an alarm of ours left."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+from .errors import ClusterError
+from .slurmctld import NodeState, Slurmctld
+
+UNLISTED = NodeState(frozenset({"UNKNOWN"}))
+
+
+def wait(slurm: Slurmctld, names: list[str], timeout_seconds: int) -> dict[str, Any]:
+    deadline = time.monotonic() + timeout_seconds
+    while True:
+        listed = slurm.nodes()
+        states = {name: listed.get(name, UNLISTED) for name in names}
+        problems = {name: problem for name, state in states.items() if (problem := state.registration_problem)}
+        if not problems or time.monotonic() > deadline:
+            break
+        time.sleep(1)
+
+    registered = {name: state for name, state in states.items() if name not in problems}
+    ours = [name for name, state in registered.items() if state.is_drained_by_us]
+    slurm.undrain(ours)
+    if problems:
+        raise ClusterError(
+            "\n".join(f"{name} did not register: {problem}." for name, problem in problems.items())
+            + "\nRead /var/log/slurm/slurmd.log there, and check that it and the controller reach each other's ports."
+        )
+    warnings = [
+        f"{name} takes no jobs ({state.reason}). When that is settled: scontrol update NodeName={name} State=RESUME"
+        for name, state in registered.items()
+        if state.is_held and name not in ours
+    ]
+    return {"changed": bool(ours), "resumed": ours, "warnings": warnings}

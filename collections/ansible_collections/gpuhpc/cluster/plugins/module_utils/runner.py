@@ -1,0 +1,59 @@
+"""How node code runs programs, so that it needs no Ansible and tests need no programs."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from .errors import ClusterError
+
+NOT_FOUND = 127
+TIMED_OUT = 124
+SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
+
+
+@dataclass(frozen=True)
+class Result:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def ok(self) -> bool:
+        return self.status == 0
+
+    @property
+    def output(self) -> str:
+        return (self.stdout + self.stderr).strip()
+
+
+def attempt(
+    command: Sequence[str], stdin: str = "", timeout: float = 120, environment: Mapping[str, str] | None = None
+) -> Result:
+    """A missing or stuck program is a failed result, with the status that a shell would give."""
+    variables = {**os.environ, "LC_ALL": "C", "PATH": f"{os.environ.get('PATH', '')}:{SYSTEM_PATH}".lstrip(":")}
+    try:
+        done = subprocess.run(
+            command,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=timeout,
+            env={**variables, **(environment or {})},
+            check=False,
+        )
+    except FileNotFoundError:
+        return Result(NOT_FOUND, "", f"{command[0]} is not installed")
+    except subprocess.TimeoutExpired:
+        return Result(TIMED_OUT, "", f"{command[0]} did not end within {timeout:g} s")
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+def run(command: Sequence[str], timeout: float = 120, environment: Mapping[str, str] | None = None) -> str:
+    result = attempt(command, timeout=timeout, environment=environment)
+    if not result.ok:
+        raise ClusterError(f"`{' '.join(command)}` failed: {result.output}")
+    return result.stdout

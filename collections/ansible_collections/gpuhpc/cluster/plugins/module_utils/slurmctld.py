@@ -1,0 +1,150 @@
+"""Talks to the Slurm controller on this host."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import conf_text, hostlist
+from .conf_text import Settings
+from .errors import ClusterError
+from .runner import attempt, run
+
+OUR_REASON = "gpuhpc: "
+
+
+@dataclass(frozen=True)
+class NodeState:
+    flags: frozenset[str]
+    reason: str = ""
+    has_registered: bool = True
+    partitions: tuple[str, ...] = ()
+    gpu_count: int = 0
+
+    @property
+    def is_held(self) -> bool:
+        return bool(self.flags & {"DRAIN", "DOWN", "FAIL"})
+
+    @property
+    def is_drained_by_us(self) -> bool:
+        return "DRAIN" in self.flags and self.reason.startswith(OUR_REASON)
+
+    @property
+    def registration_problem(self) -> str | None:
+        if "INVALID_REG" in self.flags:
+            return f"Slurm rejects its hardware ({self.reason})"
+        if not self.has_registered or self.flags & {"UNKNOWN", "NOT_RESPONDING"}:
+            return "its slurmd does not answer the controller"
+        return None
+
+
+@dataclass(frozen=True)
+class Jobs:
+    """What running and waiting jobs use."""
+
+    nodes: frozenset[str] = frozenset()
+    partitions: frozenset[str] = frozenset()
+
+
+def parse_nodes(listing: str) -> dict[str, NodeState]:
+    states = {}
+    for block in re.split(r"^(?=NodeName=)", listing, flags=re.MULTILINE)[1:]:
+        # A key's first appearance counts: later ones may be inside someone's reason or comment.
+        fields = dict(reversed(re.findall(r"(?<!\S)(\w+)=(\S*)", block)))
+        reason = re.search(r"^\s+Reason=(.*?)(?: \[\S+@\S+\])?$", block, re.MULTILINE)
+        gpu_counts = re.findall(r"(?:^|,)gpu:(?:[^:,(]+:)?(\d+)(?=[(,]|$)", fields.get("Gres", ""))
+        states[fields["NodeName"]] = NodeState(
+            flags=frozenset(fields["State"].split("+")),
+            reason=reason[1] if reason else "",
+            has_registered=fields["SlurmdStartTime"] != "None",
+            partitions=tuple(filter(None, fields.get("Partitions", "").split(","))),
+            gpu_count=sum(map(int, gpu_counts)),
+        )
+    return states
+
+
+def complaints(text: str) -> str:
+    return " ".join(dict.fromkeys(re.findall(r"(?:error|fatal): (.*)", text)[-8:]))
+
+
+class Slurmctld:
+    def is_running(self) -> bool:
+        return attempt(["systemctl", "is-active", "slurmctld"]).ok
+
+    def nodes(self) -> dict[str, NodeState]:
+        return parse_nodes(run(["scontrol", "--all", "show", "nodes"]))
+
+    def jobs(self) -> Jobs | None:
+        """None when slurmctld does not answer."""
+        listing = attempt(["squeue", "--all", "--noheader", "--format=%P|%N"]) if self.is_running() else None
+        if not listing or not listing.ok:
+            return None
+        rows = [line.split("|") for line in set(listing.stdout.splitlines())]
+        return Jobs(
+            nodes=frozenset(name for _, nodes in rows for name in hostlist.expand(nodes)),
+            partitions=frozenset(name for partitions, _ in rows for name in partitions.split(",")),
+        )
+
+    def drain(self, names: Iterable[str], reason: str) -> bool:
+        """Leaves alone a node that someone else holds. Returns whether anything changed."""
+        names = list(names)
+        states = self.nodes() if names else {}
+        reason = OUR_REASON + reason
+        ours = [name for name in names if not states[name].is_held or states[name].is_drained_by_us]
+        if changing := [name for name in ours if states[name].reason != reason]:
+            run(["scontrol", "update", f"NodeName={hostlist.fold(changing)}", "State=DRAIN", f"Reason={reason}"])
+        return bool(changing)
+
+    def undrain(self, names: Iterable[str]) -> None:
+        """Only lifts our own drains."""
+        names = list(names)
+        states = self.nodes() if names else {}
+        if ours := [name for name in names if name in states and states[name].is_drained_by_us]:
+            run(["scontrol", "update", f"NodeName={hostlist.fold(ours)}", "State=UNDRAIN"])
+
+    def check(self, files: Mapping[str, str], conf_dir: Path) -> None:
+        """slurmctld has no test flag, but every client parses slurm.conf."""
+        with tempfile.TemporaryDirectory() as folder:
+            for name, content in files.items():
+                Path(folder, name).write_text(content, encoding="utf-8")
+            # slurm.conf may include files that the site put beside it.
+            for path in conf_dir.glob("*"):
+                if path.name not in files:
+                    Path(folder, path.name).symlink_to(path)
+            result = attempt(["scontrol", "show", "hostnames", "x"], environment={"SLURM_CONF": f"{folder}/slurm.conf"})
+        if not result.ok or complaints(result.stderr):
+            detail = (complaints(result.stderr) or result.output).replace(f"{folder}/", "")
+            raise ClusterError(f"Slurm rejects the new configuration: {detail} Nothing changed; correct the setting.")
+
+    def load(self, settings: Settings, restart: bool) -> None:
+        """Makes the daemon use the files on disk. After a failed reconfigure the old process goes on."""
+        state = Path(conf_text.value_of(settings, "StateSaveLocation") or "/var/spool")
+        if not state.exists():
+            state.mkdir(mode=0o700, parents=True)
+            shutil.chown(state, "slurm", "slurm")
+        log = Path(conf_text.value_of(settings, "SlurmctldLogFile") or "/dev/null")
+        log_start = log.stat().st_size if log.exists() else 0
+        if restart or not self.is_running():
+            attempt(["systemctl", "reset-failed", "slurmctld"])
+            result = attempt(["systemctl", "restart", "slurmctld"], timeout=600)
+        else:
+            result = attempt(["scontrol", "reconfigure"], timeout=600)
+        if result.ok:
+            result = attempt(["sinfo", "--summarize"])
+        if not result.ok:
+            logged = log.read_bytes()[log_start:].decode(errors="replace") if log.exists() else ""
+            raise ClusterError(f"slurmctld rejects the new configuration: {complaints(logged) or result.output}")
+
+
+class NoSlurmctld(Slurmctld):
+    """For a preview, on a machine that need not have Slurm."""
+
+    def is_running(self) -> bool:
+        return False
+
+    def check(self, files: Mapping[str, str], conf_dir: Path) -> None:
+        return

@@ -1,0 +1,103 @@
+"""Runs real jobs as an ordinary user, and judges what they report."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from . import hostlist, verdicts
+from .errors import ClusterError
+from .records import Record
+from .runner import attempt
+from .slurmctld import NodeState
+from .verdicts import PASSED, Verdict
+
+PARALLEL_NODES = 16
+JOB_MINUTES = 10
+QUEUE_SECONDS = 30
+SMALL_JOB_MB = 256
+# Each node compiles its own copy, so no shared folder is needed.
+MPI_JOB = 'd=$(mktemp -d) && trap \'rm -r "$d"\' EXIT && printf %s "$1" | mpicc -x c -o "$d/world" - && "$d/world"'
+
+
+class NoTurnError(ClusterError):
+    """Other jobs took the resources first."""
+
+
+@dataclass(frozen=True)
+class Validator:
+    user: str
+    sources: Mapping[str, str]
+    no_kernel_reason: str
+    no_mpi_reason: str
+
+    def job(self, options: list[str], script: str, *arguments: str) -> str:
+        limits = [f"--time={JOB_MINUTES}", f"--immediate={QUEUE_SECONDS}", "--job-name=validate", "--chdir=/"]
+        command = ["srun", *limits, *options, "bash", "--login", "-c", script, "validate", *arguments]
+        result = attempt(["runuser", f"--user={self.user}", "--", *command], timeout=(JOB_MINUTES + 2) * 60)
+        if re.search(r"nodes are busy|Immediate execution impossible|timed out", result.stderr) and not result.stdout:
+            raise NoTurnError("other jobs took the node")
+        if not result.ok:
+            raise ClusterError(" ".join(result.stderr.split())[-500:] or f"srun ended with status {result.status}")
+        return result.stdout
+
+    def report(self, name: str, state: NodeState, gpus: int, **request: Any) -> dict[str, Any]:
+        options = [f"--nodelist={name}", f"--partition={','.join(state.partitions)}", "--nodes=1", "--ntasks=1"]
+        options += [f"--gres=gpu:{gpus}"] if gpus else [f"--mem={SMALL_JOB_MB}"]
+        output = self.job(options, 'exec python3 -c "$@"', self.sources["in_job"], json.dumps(request))
+        # Login scripts may print first.
+        return dict(json.loads(output.splitlines()[-1]))
+
+    def check_node(self, name: str, record: Record, state: NodeState, confined: Mapping[str, bool]) -> dict[str, Verdict]:
+        row = dict.fromkeys(verdicts.CHECKS, verdicts.NOT_APPLICABLE)
+        applicable = list(verdicts.CHECKS[1:] if record["found"]["detected_gpus"] else ("confinement", "MPI"))
+        row["registered"] = verdicts.failed(problem) if (problem := state.registration_problem) else PASSED
+        if reason := verdicts.unavailable(state):
+            return {**row, **dict.fromkeys(applicable, verdicts.not_run(reason))}
+        try:
+            reports = {0: self.report(name, state, 0)}
+            if count := sum(record["found"]["detected_gpus"].values()):
+                work = {"cuda_source": self.sources["cuda"], "run_kernels": not self.no_kernel_reason}
+                reports.update({gpus: self.report(name, state, gpus, **(work if gpus == count else {})) for gpus in {1, count}})
+                row.update(verdicts.of_gpus(record["found"]["gpus"], reports[1], reports[count], self.no_kernel_reason))
+            row["confinement"] = verdicts.of_confinement(reports[0], reports.get(1), confined)
+        except ClusterError as error:
+            row.update(dict.fromkeys(applicable, verdict_of(error)))
+        return row
+
+    def check_mpi(self, partition: str, names: list[str]) -> Verdict:
+        if self.no_mpi_reason:
+            return verdicts.not_run(self.no_mpi_reason)
+        # A world of one proves nothing, so a lone node runs two ranks.
+        size = max(len(names), 2)
+        options = [f"--partition={partition}", f"--nodelist={hostlist.fold(names)}", f"--nodes={len(names)}"]
+        try:
+            output = self.job([*options, f"--ntasks={size}", "--overcommit"], MPI_JOB, self.sources["mpi"])
+        except ClusterError as error:
+            return verdict_of(error)
+        return verdicts.of_mpi(output, size)
+
+    def run(
+        self, records: Mapping[str, Record], states: Mapping[str, NodeState], confined: Mapping[str, bool]
+    ) -> dict[str, dict[str, Verdict]]:
+        names = hostlist.ordered(records)
+        with ThreadPoolExecutor(PARALLEL_NODES) as pool:
+            rows = dict(zip(names, pool.map(lambda n: self.check_node(n, records[n], states[n], confined), names)))
+        free = [name for name in names if not verdicts.unavailable(states[name])]
+        untested = set(free)
+        for partition in sorted({partition for name in free for partition in states[name].partitions}):
+            members = [name for name in free if partition in states[name].partitions]
+            if untested.intersection(members):
+                verdict = self.check_mpi(partition, members)
+                for name in untested.intersection(members):
+                    rows[name]["MPI"] = verdict
+                untested.difference_update(members)
+        return rows
+
+
+def verdict_of(error: ClusterError) -> Verdict:
+    return verdicts.not_run(str(error)) if isinstance(error, NoTurnError) else verdicts.failed(str(error))

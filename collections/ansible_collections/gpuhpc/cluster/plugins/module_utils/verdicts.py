@@ -1,0 +1,102 @@
+"""Judges what validation jobs report, and lays the results out."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from . import hostlist
+from .slurmctld import NodeState
+
+CHECKS = ("registered", "GPUs", "nvidia-smi", "confinement", "MPI", "CUDA", "PyTorch")
+# A site may let jobs exceed their request, with AllowedRAMSpace.
+MEMORY_ALLOWANCE = 2
+Report = Mapping[str, Any]
+
+
+class Verdict(NamedTuple):
+    result: str
+    detail: str = ""
+
+
+PASSED = Verdict("passed")
+NOT_APPLICABLE = Verdict("-")
+
+
+def failed(detail: str) -> Verdict:
+    return Verdict("FAILED", detail)
+
+
+def not_run(reason: str) -> Verdict:
+    return Verdict("not run", reason)
+
+
+def unavailable(state: NodeState) -> str | None:
+    if state.registration_problem:
+        return "the node is not registered"
+    if state.is_held:
+        return f"the node takes no jobs ({state.reason})"
+    if not state.partitions:
+        return "the node is in no partition"
+    return None if state.flags == {"IDLE"} else "the node is busy"
+
+
+def of_gpus(recorded: list[Report], one_gpu: Report, all_gpus: Report, no_kernel_reason: str) -> dict[str, Verdict]:
+    uuids = {gpu["uuid"] for gpu in recorded}
+    own = [gpu["uuid"] for gpu in recorded if gpu["minor"] in one_gpu["open_minors"]]
+    return {
+        "GPUs": PASSED
+        if set(all_gpus["listed_uuids"]) == uuids
+        else failed(f"a job for all GPUs saw {len(uuids & set(all_gpus['listed_uuids']))} of {len(uuids)} recorded"),
+        "nvidia-smi": PASSED
+        if len(own) == 1 and one_gpu["listed_uuids"] == own
+        else failed(f"a job for one GPU listed {', '.join(one_gpu['listed_uuids']) or 'none'}"),
+        "CUDA": of_program(all_gpus["cuda"], f"the kernel compiled, but {no_kernel_reason}"),
+        "PyTorch": of_program(all_gpus["pytorch"], no_kernel_reason),
+    }
+
+
+def of_program(outcome: Report, held_back_reason: str) -> Verdict:
+    if outcome["stage"] == "absent":
+        return not_run(outcome["detail"])
+    if outcome["stage"] == "held back":
+        return not_run(held_back_reason)
+    return PASSED if outcome["stage"] == "correct" else failed(outcome["detail"])
+
+
+def of_confinement(no_gpu: Report, one_gpu: Report | None, confined: Mapping[str, bool]) -> Verdict:
+    """`confined` says which of cores, memory and devices cgroup.conf asks Slurm to confine."""
+    memory_limit = no_gpu["memory_limit_mb"]
+    holds = {
+        "cores": no_gpu["usable_cpus"] <= no_gpu["allocated_cpus"],
+        "memory": memory_limit is not None and memory_limit <= MEMORY_ALLOWANCE * no_gpu["allocated_memory_mb"],
+        "devices": not no_gpu["open_minors"] and (one_gpu is None or len(one_gpu["open_minors"]) == 1),
+    }
+    if leaks := [kind for kind in holds if confined[kind] and not holds[kind]]:
+        return failed(f"a job could use {' and '.join(leaks)} that it did not get")
+    if switched_off := [kind for kind in holds if not confined[kind]]:
+        return not_run(f"cgroup.conf does not confine {' or '.join(switched_off)}")
+    return PASSED
+
+
+def of_mpi(output: str, size: int) -> Verdict:
+    ranks = sorted((int(rank), int(world)) for rank, world in re.findall(r"^rank (\d+) of (\d+)", output, re.MULTILINE))
+    if ranks == [(rank, size) for rank in range(size)]:
+        return Verdict("passed", f"a world of {size}")
+    worlds = ", ".join(str(world) for world in sorted({world for _, world in ranks})) or "none"
+    return failed(f"{len(ranks)} ranks reported worlds of {worlds}, not one of {size}; check MpiDefault")
+
+
+def table(rows: Mapping[str, Mapping[str, Verdict]]) -> str:
+    cells = [["node", *CHECKS], *([name, *(row[check].result for check in CHECKS)] for name, row in rows.items())]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    notes = defaultdict(list)
+    for check in CHECKS:
+        for name, row in rows.items():
+            if row[check].detail:
+                notes[check, row[check]].append(name)
+    footer = [f"{check} {v.result} on {hostlist.fold(names)}: {v.detail}" for (check, v), names in notes.items()]
+    return "\n".join([*lines, "", *footer])

@@ -1,0 +1,82 @@
+#!/usr/bin/python
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: cluster_firewall
+short_description: Open TCP ports to the cluster alone
+description:
+  - Adds one rule per source and port range to an active firewalld or ufw, and removes those of its own that are no
+    longer wanted. Other rules stay.
+author: The gpuhpc developers (@gpuhpc)
+attributes:
+  check_mode: {description: Changes no rule., support: full}
+  diff_mode: {description: Shows the rules., support: full}
+options:
+  firewall:
+    description: The active firewall.
+    type: str
+    choices: [firewalld, ufw]
+    required: true
+  address:
+    description: The host's address in the cluster. Its interface selects firewalld's zone.
+    type: str
+    required: true
+  sources:
+    description: IPv4 subnets.
+    type: list
+    elements: str
+    required: true
+  ports:
+    description: Ports, or ranges such as V(61000-63999).
+    type: list
+    elements: str
+    required: true
+"""
+
+EXAMPLES = """
+- name: Let the cluster reach slurmd
+  gpuhpc.cluster.cluster_firewall:
+    firewall: ufw
+    address: 10.0.0.5
+    sources: [10.0.0.0/24]
+    ports: ["6818"]
+"""
+
+RETURN = """
+rules: {description: This module's rules in the firewall's own words., returned: success, type: list, elements: str}
+"""
+
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils import firewalls
+from ..module_utils.module_main import finish
+
+
+def converge(module: Any) -> dict[str, Any]:
+    options = module.params
+    rule_sets: list[firewalls.Firewall] = [firewalls.Ufw()]
+    if options["firewall"] == "firewalld":
+        rule_sets = [firewalls.Firewalld(options["address"], permanent) for permanent in (True, False)]
+    changes = [firewalls.converge(rules, options["sources"], options["ports"], module.check_mode) for rules in rule_sets]
+    before, after = changes[-1]
+    return {
+        "changed": any(old != new for old, new in changes),
+        "rules": sorted(after),
+        "diff": {"before": {"rules": sorted(before)}, "after": {"rules": sorted(after)}},
+    }
+
+
+def main() -> None:
+    options = {
+        "firewall": {"type": "str", "choices": ["firewalld", "ufw"], "required": True},
+        "address": {"type": "str", "required": True},
+        "sources": {"type": "list", "elements": "str", "required": True},
+        "ports": {"type": "list", "elements": "str", "required": True},
+    }
+    finish(AnsibleModule(options, supports_check_mode=True), converge)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+#!/usr/bin/python
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: host_facts
+short_description: Read what the collection needs to know of a host
+description:
+  - Waits for cloud-init and the package manager, then reads the operating system, packages, addresses, GPUs and any
+    Slurm records. It needs no driver and changes nothing.
+author: The gpuhpc developers (@gpuhpc)
+attributes:
+  check_mode: {description: Runs as usual., support: full}
+  diff_mode: {description: Changes nothing., support: N/A, details: There is no difference to show.}
+options:
+  slurm_uid:
+    description: The id that the C(slurm) account should have, to see who holds it.
+    type: int
+    required: true
+  wait_seconds:
+    description: How long to wait for cloud-init and the package manager.
+    type: int
+    default: 0
+  dns_name:
+    description: The name to look up in DNS. The host's own short name by default.
+    type: str
+"""
+
+EXAMPLES = """
+- name: Inspect the host
+  gpuhpc.cluster.host_facts:
+    slurm_uid: 64030
+"""
+
+RETURN = """
+ansible_facts:
+  description: One fact, C(gpuhpc), which the collection's roles read. Its keys may change between releases.
+  returned: success
+  type: dict
+"""
+
+import time
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils import host_gpus, host_network, host_slurm, host_system
+from ..module_utils.module_main import finish
+
+
+def read_facts(module: Any) -> dict[str, Any]:
+    facts = {
+        "unsettled": host_system.wait_until_settled(module.params["wait_seconds"]),
+        **host_system.read(module.params["slurm_uid"]),
+        **host_network.read(module.params["dns_name"]),
+        **host_gpus.read(),
+        **host_slurm.read(),
+        "time": time.time(),
+    }
+    return {"changed": False, "ansible_facts": {"gpuhpc": facts}}
+
+
+def main() -> None:
+    options = {
+        "slurm_uid": {"type": "int", "required": True},
+        "wait_seconds": {"type": "int", "default": 0},
+        "dns_name": {"type": "str"},
+    }
+    finish(AnsibleModule(options, supports_check_mode=True), read_facts)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+#!/usr/bin/python
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: preflight
+short_description: List everything that would stop site.yml
+description:
+  - Runs on the control machine, once per play, and fails with one message that lists every blocker.
+author: The gpuhpc developers (@gpuhpc)
+attributes:
+  check_mode: {description: Runs as usual., support: full}
+  diff_mode: {description: Changes nothing., support: N/A, details: There is no difference to show.}
+options:
+  stage:
+    description:
+      - V(inventory) checks the groups, without which no host can be inspected.
+      - V(hosts) checks the variables, and the facts from M(gpuhpc.cluster.host_facts).
+    type: str
+    choices: [inventory, hosts]
+    required: true
+"""
+
+EXAMPLES = """
+- name: Check the groups
+  gpuhpc.cluster.preflight:
+    stage: inventory
+  run_once: true
+"""
+
+RETURN = """
+blockers: {description: "Each with its hosts, cause and fix.", returned: always, type: list, elements: str}
+"""

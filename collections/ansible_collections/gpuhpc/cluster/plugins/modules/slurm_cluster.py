@@ -1,0 +1,100 @@
+#!/usr/bin/python
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: slurm_cluster
+short_description: Keep the node records, and write and load Slurm's configuration
+description:
+  - Runs on the Slurm controller. Under one lock it merges the given records with the stored ones, generates the
+    C(NodeName) and C(PartitionName) lines, has Slurm parse the result, installs all files together and makes slurmctld
+    load them. If slurmctld refuses, the previous files and records come back.
+  - A node with a job keeps its old line until a later run. A node that has lost hardware is drained and keeps its record.
+author: The gpuhpc developers (@gpuhpc)
+attributes:
+  check_mode: {description: Writes and drains nothing., support: full}
+  diff_mode: {description: Shows configuration files and records., support: full}
+options:
+  nodes:
+    description: Records from M(gpuhpc.cluster.slurm_node). Stored records of other hosts stay.
+    type: list
+    elements: dict
+    default: []
+  cluster:
+    description: The settings for the whole cluster. If omitted, the stored ones stay.
+    type: dict
+    suboptions:
+      controller: {description: The controller's C(hostname) and C(address)., type: dict, required: true}
+      base_files: {description: "The text of slurm.conf, cgroup.conf and gres.conf by name.", type: dict, required: true}
+      slurm_conf: {description: Keys merged over slurm.conf., type: dict, default: {}}
+      cgroup_conf: {description: Keys merged over cgroup.conf., type: dict, default: {}}
+      partitions: {description: Each partition's C(groups) and Slurm keys by its name., type: dict, required: true}
+      extra_files: {description: The text of further files beside slurm.conf by name., type: dict, default: {}}
+  accept_hardware:
+    description: Nodes whose hardware is recorded even if there is less of it.
+    type: list
+    elements: str
+    default: []
+  preview:
+    description: Only generate the files from the options. Needs neither Slurm nor root, and reads no stored record.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = """
+- name: Add or update one node, and keep all else
+  gpuhpc.cluster.slurm_cluster:
+    nodes: ["{{ node.record }}"]
+  delegate_to: ctl
+"""
+
+RETURN = """
+files: {description: "slurm.conf, cgroup.conf and gres.conf by name.", returned: success, type: dict}
+alarms: {description: What each node has lost of its hardware., returned: success, type: dict}
+pending: {description: Busy nodes that kept their old line., returned: success, type: list, elements: str}
+added: {description: Hosts that had no record before., returned: success, type: list, elements: str}
+controller_address: {description: Where nodes reach slurmctld., returned: success, type: str}
+hosts_lines: {description: The cluster's lines for /etc/hosts., returned: success, type: list, elements: str}
+firewall_sources: {description: The subnets and hosts of the cluster., returned: success, type: list, elements: str}
+ports: {description: "The ports of C(slurmctld), C(slurmd) and C(srun).", returned: success, type: dict}
+"""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.cluster_change import ClusterChange
+from ..module_utils.module_main import finish
+from ..module_utils.records import RecordStore
+from ..module_utils.slurmctld import NoSlurmctld, Slurmctld
+
+
+def converge(module: Any) -> dict[str, Any]:
+    options = module.params
+    request = (options["cluster"], options["nodes"], options["accept_hardware"])
+    if options["preview"]:
+        empty = Path(module.tmpdir, "empty")
+        result = ClusterChange(RecordStore(empty), empty, NoSlurmctld(), check_mode=True).apply(*request)
+        return {**result, "changed": False}
+    store = RecordStore()
+    with nullcontext() if module.check_mode else store.locked():
+        return ClusterChange(store, Path("/etc/slurm"), Slurmctld(), module.check_mode).apply(*request)
+
+
+def main() -> None:
+    cluster = {
+        **{key: {"type": "dict", "required": True} for key in ("controller", "base_files", "partitions")},
+        **{key: {"type": "dict", "default": {}} for key in ("slurm_conf", "cgroup_conf", "extra_files")},
+    }
+    options = {
+        "nodes": {"type": "list", "elements": "dict", "default": []},
+        "cluster": {"type": "dict", "options": cluster},
+        "accept_hardware": {"type": "list", "elements": "str", "default": []},
+        "preview": {"type": "bool", "default": False},
+    }
+    finish(AnsibleModule(options, supports_check_mode=True), converge)
+
+
+if __name__ == "__main__":
+    main()

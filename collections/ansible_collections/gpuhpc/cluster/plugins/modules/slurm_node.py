@@ -1,0 +1,107 @@
+#!/usr/bin/python
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: slurm_node
+short_description: Describe a host for the cluster's records
+description:
+  - On a compute node, runs C(slurmd -C) and reads the GPUs from PCI and NVML.
+  - Returns the record that M(gpuhpc.cluster.slurm_cluster) stores on the controller. Changes nothing itself.
+author: The gpuhpc developers (@gpuhpc)
+attributes:
+  check_mode: {description: Runs as usual., support: full}
+  diff_mode: {description: Changes nothing., support: N/A, details: The slurm_cluster module shows the difference.}
+options:
+  identity:
+    description: How the cluster knows the host.
+    type: dict
+    required: true
+    suboptions:
+      name: {description: The node's name in Slurm., type: str, required: true}
+      inventory_name: {description: Its name in the inventory., type: str, required: true}
+      hostname: {description: What the host calls itself., type: str, required: true}
+      address: {description: The IPv4 address at which its peers reach it., type: str, required: true}
+      network: {description: The subnet of that address., type: str, required: true}
+      in_dns: {description: Whether DNS gives that address for the node's name., type: bool, default: false}
+  compute:
+    description: Whether the host runs jobs. Other hosts are recorded for their name and address.
+    type: bool
+    default: true
+  groups:
+    description: The host's inventory groups, by which partitions choose their nodes.
+    type: list
+    elements: str
+    default: []
+  node_conf:
+    description: Keys for the C(NodeName) line, in Slurm's spelling.
+    type: dict
+    default: {}
+  gpu_aliases:
+    description: Shorter GPU types, by default type.
+    type: dict
+    default: {}
+  reserved_memory_mb:
+    description: Memory kept from jobs. By default 3%, at least 1 GB, and at most an eighth.
+    type: int
+"""
+
+EXAMPLES = """
+- name: Describe the node
+  gpuhpc.cluster.slurm_node:
+    identity: {name: gpu01, inventory_name: gpu01, hostname: gpu01, address: 10.0.0.5, network: 10.0.0.0/24}
+    gpu_aliases: {h200_nvl: h200}
+  register: node
+"""
+
+RETURN = """
+record:
+  description: The identity, with the hardware under C(found) and the settings under C(wanted).
+  returned: success
+  type: dict
+node_line:
+  description: The line that this node would have alone in slurm.conf.
+  returned: on compute nodes
+  type: str
+  sample: NodeName=gpu01 CPUs=8 Boards=1 SocketsPerBoard=1 CoresPerSocket=8 ThreadsPerCore=1 RealMemory=30720
+"""
+
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils import hardware, host_gpus, node_lines
+from ..module_utils.module_main import finish
+from ..module_utils.runner import attempt
+
+
+def describe(module: Any) -> dict[str, Any]:
+    options = module.params
+    wanted = {key: options[key] for key in ("groups", "node_conf", "gpu_aliases", "reserved_memory_mb")}
+    record = {**options["identity"], "found": {}, "wanted": wanted}
+    if not options["compute"]:
+        return {"changed": False, "record": record}
+    gpus = host_gpus.read()
+    record["found"], warnings = hardware.describe(attempt(["slurmd", "-C"]).output, gpus["pci_gpus"], gpus["driver"])
+    [line] = node_lines.lines({record["name"]: node_lines.from_record(record)})
+    warnings = [f"{record['inventory_name']}: {warning}" for warning in warnings]
+    return {"changed": False, "record": record, "node_line": line, "warnings": warnings}
+
+
+def main() -> None:
+    identity = {
+        **{key: {"type": "str", "required": True} for key in ("name", "inventory_name", "hostname", "address", "network")},
+        "in_dns": {"type": "bool", "default": False},
+    }
+    options = {
+        "identity": {"type": "dict", "required": True, "options": identity},
+        "compute": {"type": "bool", "default": True},
+        "groups": {"type": "list", "elements": "str", "default": []},
+        "node_conf": {"type": "dict", "default": {}},
+        "gpu_aliases": {"type": "dict", "default": {}},
+        "reserved_memory_mb": {"type": "int"},
+    }
+    finish(AnsibleModule(options, supports_check_mode=True), describe)
+
+
+if __name__ == "__main__":
+    main()

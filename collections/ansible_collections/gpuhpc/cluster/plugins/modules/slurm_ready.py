@@ -1,0 +1,57 @@
+#!/usr/bin/python
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: slurm_ready
+short_description: Wait until nodes have registered with valid hardware
+description:
+  - Runs on the Slurm controller. Lifts the drains that this collection set on the nodes, and warns of any other.
+author: The gpuhpc developers (@gpuhpc)
+attributes:
+  check_mode: {description: Is skipped., support: none}
+  diff_mode: {description: Shows no difference., support: none}
+options:
+  nodes:
+    description: Node names.
+    type: list
+    elements: str
+    required: true
+  timeout_seconds:
+    description: How long to wait.
+    type: int
+    default: 180
+"""
+
+EXAMPLES = """
+- name: Wait for two nodes
+  gpuhpc.cluster.slurm_ready:
+    nodes: [gpu01, gpu02]
+"""
+
+RETURN = """
+resumed: {description: Nodes whose drain was lifted., returned: success, type: list, elements: str}
+"""
+
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils import readiness
+from ..module_utils.module_main import finish
+from ..module_utils.slurmctld import Slurmctld
+
+
+def wait(module: Any) -> dict[str, Any]:
+    return readiness.wait(Slurmctld(), module.params["nodes"], module.params["timeout_seconds"])
+
+
+def main() -> None:
+    options = {
+        "nodes": {"type": "list", "elements": "str", "required": True},
+        "timeout_seconds": {"type": "int", "default": 180},
+    }
+    finish(AnsibleModule(options), wait)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Runs all preflight checks of a site, and says each finding once, with all the hosts that it concerns."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ..module_utils.errors import ClusterError
+from . import addressing, host_checks, setting_checks
+from .site import Host, Site, cluster_members
+
+MOST_HOSTS_NAMED = 8
+
+
+def listed(names: list[str]) -> str:
+    more = len(names) - MOST_HOSTS_NAMED
+    return ", ".join(names[:MOST_HOSTS_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def hosts_by_value(pairs: Iterable[tuple[str, Any]]) -> dict[Any, list[str]]:
+    result = defaultdict(list)
+    for host, value in pairs:
+        result[value].append(host)
+    return result
+
+
+def user_warnings(hosts: list[Host]) -> Iterator[str]:
+    homes = [(host.name, host.facts["local_home"]) for host in hosts if host.facts["local_home"]]
+    if len(hosts_by_value(homes)) > 1:
+        yield (
+            f"{listed([name for name, _ in homes])}: /home is not shared, so jobs will not find users' files. "
+            "Mount one /home on all hosts, for one over NFS."
+        )
+    logins = [(host.name, host.facts["login_user"]) for host in hosts]
+    for user in dict.fromkeys(login["name"] for _, login in logins):
+        uids = hosts_by_value((name, login["uid"]) for name, login in logins if login["name"] == user)
+        if len(uids) > 1:
+            places = "; ".join(f"{uid} on {listed(holders)}" for uid, holders in uids.items())
+            yield f"The uid of {user} differs ({places}), so that user's jobs will fail. Align it with `usermod -u`."
+
+
+def network_warnings(hosts: list[Host], identities: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
+    exposed = [
+        host.name
+        for host in hosts
+        if not host.facts["firewall"]
+        and any(ipaddress.ip_interface(entry["cidr"]).ip.is_global for entry in host.facts["addresses"])
+    ]
+    if exposed:
+        yield (
+            f"{listed(exposed)}: a public address and no active firewalld or ufw, so anyone may reach Slurm's ports. "
+            "Enable one of them and run again, or filter at your provider."
+        )
+    for hostname, names in hosts_by_value((host, each["hostname"]) for host, each in identities.items()).items():
+        if len(names) > 1:
+            yield f"{listed(names)}: all call themselves {hostname}, which misleads MPI. Use `hostnamectl set-hostname`."
+
+
+def check(site: Site) -> tuple[list[str], list[str]]:
+    """Blockers and warnings."""
+    if site.controller not in site.hosts:
+        return [f"{site.controller}: the controller could not be inspected. Fix the error above."], []
+    controller = site.hosts[site.controller]
+    hosts = list(site.hosts.values())
+    findings = (
+        (host.name, text)
+        for host in hosts
+        if host.name in site.hosts_in_run
+        for text in (*host_checks.blockers(host, controller), *setting_checks.blockers(host, site))
+    )
+    blockers = [f"{listed(names)}: {text}" for text, names in hosts_by_value(findings).items()]
+    if site.controller not in site.hosts_in_run and not controller.facts["recorded_controller"]:
+        blockers.append(f"{site.controller}: the controller is not set up yet. Add it to --limit.")
+    try:
+        identities, problems = addressing.identities(
+            {host.name: host.facts for host in hosts},
+            cluster_members(site.groups),
+            site.controller,
+            controller.settings["slurm_subnet"],
+        )
+    except ClusterError as error:
+        identities, problems = {}, [f"{site.controller}: {error}"]
+    return [*blockers, *problems], [*user_warnings(hosts), *network_warnings(hosts, identities)]

@@ -1,0 +1,23 @@
+"""Records made from saved `slurmd -C` output, for a preview."""
+
+from __future__ import annotations
+
+from ..module_utils import hardware, slurmd_c
+from ..module_utils.errors import ClusterError
+from ..module_utils.records import Record
+from . import naming
+
+NO_DRIVER = {"gpus": [], "version": None}
+
+
+def records(text: str, wanted: Record) -> list[Record]:
+    result: dict[str, Record] = {}
+    for output in slurmd_c.split_nodes(text):
+        name = naming.first_label(slurmd_c.parse(output)["NodeName"])
+        if name in result:
+            raise ClusterError(f"The saved output has two nodes named {name}. Keep one.")
+        identity = {"name": name, "inventory_name": name, "hostname": name, "address": "", "network": "", "in_dns": True}
+        result[name] = {**identity, "found": hardware.describe(output, [], NO_DRIVER)[0], "wanted": wanted}
+    if problems := naming.name_problems({name: name for name in result}):
+        raise ClusterError(" ".join(problems))
+    return list(result.values())

@@ -1,0 +1,143 @@
+"""Preflight checks of one host's variables, beyond their types. Each check raises ClusterError."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..module_utils import conf_text, config_files, disks, gpu_types, node_lines, partition_lines
+from ..module_utils.errors import ClusterError
+from . import build_inputs
+from .site import Host, Site
+
+OLDEST_SLURM = (24, 11)
+Settings = Mapping[str, Any]
+
+
+def require(settings: Settings, name: str, pattern: str, expected: str) -> None:
+    if not re.fullmatch(pattern, str(settings[name])):
+        raise ClusterError(f"{name} is {settings[name]!r:.80}. Set it to {expected}.")
+
+
+def local_file(variable: str, path: str) -> Path:
+    if not (file := Path(path).expanduser()).is_file():
+        raise ClusterError(f"{variable} names {path}, which is no file on the control machine. Give its full path.")
+    return file
+
+
+def check_source(settings: Settings, role: str) -> None:
+    version, source = settings[f"{role}_version"], settings[f"{role}_source"]
+    checksum = build_inputs.bare_checksum(
+        settings[f"{role}_checksum"] or settings[f"{role}_known_checksums"].get(version, "")
+    )
+    if not re.fullmatch(r"[0-9a-f]{64}", checksum):
+        raise ClusterError(f"{role}_version {version} needs its tarball's SHA-256, 64 hex digits, in {role}_checksum.")
+    if source and "://" not in source and (digest := build_inputs.file_digest(local_file(f"{role}_source", source))) != checksum:
+        raise ClusterError(
+            f"{source} has SHA-256 {digest}, not {checksum}. Use the makers' own tarball, or correct {role}_checksum."
+        )
+
+
+def slurm_version(host: Host) -> str:
+    if folder := host.settings["slurm_build_prebuilt_dir"]:
+        return str(build_inputs.prebuilt_packages(folder, host.facts["os"]["family"])["version"].partition("-")[0])
+    return str(host.settings["slurm_build_version"])
+
+
+def version_numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version.partition("-")[0])))
+
+
+def check_slurm_build(host: Host) -> None:
+    if not host.settings["slurm_build_prebuilt_dir"]:
+        require(host.settings, "slurm_build_version", r"\d+\.\d+\.\d+", "a full version, such as 26.05.6")
+    version = slurm_version(host)
+    wanted = version_numbers(version)
+    if wanted < OLDEST_SLURM:
+        raise ClusterError(f"Slurm {version} cannot report its GPUs. Set slurm_build_version to 24.11 or newer.")
+    installed = host.facts["packages"].get("slurm" if host.facts["os"]["family"] == "RedHat" else "slurm-smd")
+    if installed and not host.facts["foreign_slurm"]:
+        check_upgrade(installed.partition("-")[0], version)
+    if not host.settings["slurm_build_prebuilt_dir"]:
+        check_source(host.settings, "slurm_build")
+        for patch in host.settings["slurm_build_patches"]:
+            local_file("slurm_build_patches", patch.strip())
+
+
+def check_upgrade(installed: str, wanted: str) -> None:
+    old, new = version_numbers(installed), version_numbers(wanted)
+    if new < old:
+        raise ClusterError(f"Slurm {installed} is installed, and going back to {wanted} can lose its jobs. Keep {installed}.")
+    # Releases come every six months, and each reads the state of the three before it.
+    if (new[0] - old[0]) * 12 + new[1] - old[1] > 18:
+        raise ClusterError(f"Slurm {wanted} cannot read the state of {installed}. Upgrade by at most three releases.")
+
+
+def check_munge_key(settings: Settings) -> None:
+    try:
+        size = len(base64.b64decode("".join(settings["munge_key"].split()), validate=True))
+    except ValueError:
+        size = 0
+    if settings["munge_key"] and not 32 <= size <= 1024:
+        raise ClusterError("munge_key is not 32 to 1024 bytes in base64. Make one with `openssl rand -base64 128`.")
+
+
+def check_partitions(settings: Settings, groups: Mapping[str, list[str]]) -> None:
+    for partition in partition_lines.parse(settings["slurm_partitions"]):
+        if unknown := [group for group in partition.groups if group not in groups]:
+            raise ClusterError(
+                f"slurm_partitions.{partition.name} names the group {unknown[0]}, which the inventory lacks. "
+                f"It has: {', '.join(groups)}."
+            )
+
+
+def checks(host: Host, site: Site) -> list[Callable[[], object]]:
+    settings = host.settings
+    plain_path = (r"(/[\w.+-]+)+/?", "an absolute path without spaces")
+    by_switch: dict[str, list[Callable[[], object]]] = {
+        "slurm_build_enabled": [partial(check_slurm_build, host)],
+        "mpich_enabled": [
+            partial(require, settings, "mpich_version", r"\d[\w.]*", "a version, such as 5.0.2"),
+            partial(check_source, settings, "mpich"),
+        ],
+        "munge_enabled": [partial(check_munge_key, settings)],
+        "cuda_enabled": [partial(require, settings, "cuda_version", r"auto|\d+\.\d+\.\d+", "auto or a release such as 12.9.1")],
+        "ephemeral_disk_enabled": [
+            partial(disks.check_name, settings["ephemeral_disk_device"]),
+            partial(require, settings, "ephemeral_disk_mount_point", *plain_path),
+        ],
+        "slurm_enabled": [
+            partial(node_lines.site_settings, settings["slurm_node_conf"]),
+            partial(gpu_types.normalized_aliases, settings["slurm_gpu_aliases"]),
+            partial(require, settings, "slurm_reserved_memory_mb", r"auto|\d+", "auto or a number of MB"),
+            *(
+                partial(require, {"slurm_time_servers": server.strip()}, "slurm_time_servers", r"[\w.:-]+", "host names")
+                for server in settings["slurm_time_servers"]
+            ),
+        ],
+    }
+    if settings["mpich_prefix"]:
+        by_switch["mpich_enabled"].append(partial(require, settings, "mpich_prefix", *plain_path))
+    if host.name == site.controller:
+        by_switch["slurm_enabled"] += [
+            partial(require, settings, "slurm_cluster_name", r"[a-z][a-z0-9_-]{0,39}", "a short word in lower case"),
+            partial(check_partitions, settings, site.groups),
+            partial(config_files.cluster_settings, settings["slurm_conf"]),
+            partial(conf_text.settings, "slurm_cgroup_conf", settings["slurm_cgroup_conf"]),
+            partial(config_files.extra_files, settings["slurm_extra_files"]),
+        ]
+    return [check for switch, role_checks in by_switch.items() if settings[switch] for check in role_checks]
+
+
+def blockers(host: Host, site: Site) -> list[str]:
+    found = list(host.setting_errors)
+    for check in checks(host, site):
+        try:
+            check()
+        except ClusterError as error:
+            found.append(str(error))
+    return found

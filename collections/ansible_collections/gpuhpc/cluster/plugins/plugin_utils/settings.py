@@ -1,0 +1,50 @@
+"""Holds a host's variables against the argument specs of all roles, before any role has run."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ansible.errors import AnsibleError, AnsibleUndefinedVariable
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+
+ROLES = Path(__file__).parents[2] / "roles"
+
+
+class RoleSettings:
+    def __init__(self, loader: Any) -> None:
+        self.options: dict[str, Any] = {}
+        for path in sorted(ROLES.glob("*/meta/argument_specs.yml")):
+            self.options.update(loader.load_from_file(str(path))["argument_specs"]["main"].get("options", {}))
+        self.defaults = {name: option.get("default") for name, option in self.options.items()}
+        for role, variable in (("slurm_build", "slurm_build_known_checksums"), ("mpich", "mpich_known_checksums")):
+            self.defaults[variable] = loader.load_from_file(str(ROLES / role / "vars" / "main.yml"))[f"_{variable}"]
+
+    def convert(self, name: str, value: Any) -> Any:
+        """Raises ValueError with a message for the admin."""
+        option = self.options[name]
+        if value is None:
+            raise ValueError(f"{name} is set to nothing. Give it a value, or remove it.")
+        result = ArgumentSpecValidator({name: option}).validate({name: value})
+        # Ansible would turn a list into its printed form, and 24.10 into "24.1".
+        if result.error_messages or (option["type"] in ("str", "path") and not isinstance(value, (str, int))):
+            shown = "invalid" if name.endswith("_key") else f"{value!r:.80}"
+            expected = {"bool": "true or false", "int": "a whole number", "dict": "a dict", "list": "a list"}
+            wanted = ", ".join(map(str, option.get("choices", []))) or expected.get(option["type"], "text, in quotes")
+            raise ValueError(f"{name} is {shown}. Set it to {'one of ' * ('choices' in option)}{wanted}.")
+        return result.validated_parameters[name]
+
+    def of_host(self, variables: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+        settings, errors = dict(self.defaults), []
+        for name in self.options.keys() & variables.keys():
+            try:
+                settings[name] = self.convert(name, variables[name])
+            except AnsibleUndefinedVariable:
+                # It may build on a role's default, which exists only once that role runs and checks it.
+                continue
+            except ValueError as error:
+                errors.append(str(error))
+            except AnsibleError as error:
+                errors.append(f"{name} cannot be read: {error.message}")
+        return settings, sorted(errors)

@@ -1,0 +1,32 @@
+"""What preflight knows of a site."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+CLUSTER_GROUPS = ("slurm_controller", "slurm_compute", "slurm_login")
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    groups: list[str]
+    facts: Mapping[str, Any]
+    # Role variables in their declared types. An invalid one has its default here, and a message in setting_errors.
+    settings: Mapping[str, Any]
+    setting_errors: list[str]
+
+
+@dataclass(frozen=True)
+class Site:
+    # The hosts that answered, and the controller even when --limit leaves it out.
+    hosts: Mapping[str, Host]
+    controller: str
+    groups: Mapping[str, list[str]]
+    hosts_in_run: list[str]
+
+
+def cluster_members(groups: Mapping[str, list[str]]) -> list[str]:
+    return list(dict.fromkeys(host for group in CLUSTER_GROUPS for host in groups.get(group, [])))

@@ -1,0 +1,76 @@
+---
+- name: Ask for the build
+  ansible.builtin.set_fact:
+    _build_store_request:
+      build: "{{ build_store_name }}"
+      host: "{{ inventory_hostname }}"
+      is_compute: "{{ common_is_compute | bool }}"
+
+# The last host of each build wins, so compute nodes are sorted first.
+- name: Choose one host per build, if possible not a compute node
+  ansible.builtin.set_fact:
+    _build_store_builders: >-
+      {{ ansible_play_batch | map('extract', hostvars) | selectattr('_build_store_request', 'defined')
+         | map(attribute='_build_store_request') | sort(attribute='is_compute', reverse=true)
+         | items2dict(key_name='build', value_name='host') }}
+  run_once: true
+
+- name: Look for the build on the controller
+  ansible.builtin.stat:
+    path: "{{ _build_store_stored }}"
+    get_checksum: false
+  delegate_to: "{{ common_controller }}"
+  register: _build_store_on_controller
+  when: _build_store_is_builder
+
+- name: Fetch the build from the controller
+  ansible.builtin.fetch:
+    src: "{{ _build_store_stored }}"
+    dest: "{{ _build_store_local }}"
+    flat: true
+  delegate_to: "{{ common_controller }}"
+  when: _build_store_is_builder and _build_store_on_controller.stat.exists
+
+- name: Build it
+  ansible.builtin.include_tasks: build.yml
+  when: _build_store_is_builder and _build_store_local is not file
+
+- name: Stop where the build failed on another host
+  ansible.builtin.fail:
+    msg: "{{ inventory_hostname }} needs {{ build_store_name }}, which failed on {{ _build_store_builders[build_store_name] }}."
+  when: _build_store_local is not file
+
+- name: Make the build's folder
+  ansible.builtin.file:
+    path: "{{ build_store_dest }}"
+    state: directory
+    mode: "0755"
+
+- name: Install the build
+  block:
+    - name: Unpack the build
+      ansible.builtin.unarchive:
+        src: "{{ _build_store_local }}"
+        dest: "{{ build_store_dest }}"
+
+    - name: Check the unpacked build
+      ansible.builtin.command:
+        argv: "{{ _build_store_verify }}"
+        chdir: "{{ build_store_dest }}"
+      changed_when: false
+  rescue:
+    - name: Report a damaged build
+      ansible.builtin.fail:
+        msg: >-
+          {{ inventory_hostname }} cannot unpack {{ build_store_name }} intact. If its disk is not full, delete
+          {{ _build_store_stored }} on {{ common_controller }} and any copy in build_store_cache, and run again.
+
+- name: Keep the build on the controller
+  ansible.builtin.copy:
+    src: "{{ _build_store_local }}"
+    dest: "{{ _build_store_stored | dirname }}/"
+    mode: "0644"
+    directory_mode: "0755"
+  delegate_to: "{{ common_controller }}"
+  diff: false
+  when: _build_store_is_builder and not _build_store_on_controller.stat.exists

@@ -1,0 +1,33 @@
+---
+argument_specs:
+  main:
+    short_description: What the other roles share
+    options:
+      common_controller:
+        type: str
+        description: The Slurm controller's inventory name. By default the host in slurm_controller.
+      common_is_compute:
+        type: bool
+        description: Whether the host runs jobs. By default, whether it is in slurm_compute.
+      common_is_login:
+        type: bool
+        description: Whether users log in to the host. By default, whether it is in slurm_login.
+      common_is_controller_only:
+        type: bool
+        description: Whether the host is the controller and nothing else, and so needs no MPICH.
+      common_slurm_uid:
+        type: int
+        default: 64030
+        description: The uid and gid of the slurm account, the same on all hosts.
+      common_proxy:
+        type: str
+        default: ""
+        description: An HTTP proxy for downloads and packages. Without it the hosts' own settings apply.
+      common_no_proxy:
+        type: str
+        default: localhost,127.0.0.1
+        description: Hosts that are reached without common_proxy, separated by commas.
+      common_wait_seconds:
+        type: int
+        default: 600
+        description: How long to wait for cloud-init and package locks.

@@ -1,0 +1,13 @@
+---
+_common_host: "{{ ansible_facts['gpuhpc'] }}"
+_common_os: "{{ ansible_facts['gpuhpc'].os }}"
+_common_is_controller: "{{ inventory_hostname == common_controller }}"
+_common_proxy_environment: >-
+  {{ {'http_proxy': common_proxy, 'https_proxy': common_proxy, 'no_proxy': common_no_proxy} if common_proxy else {} }}
+# CodeReady Builder holds EL's -devel packages, under a name that differs by vendor.
+_common_crb_names:
+  rhel: "codeready-builder-for-rhel-{{ _common_os.release[2:] }}-{{ _common_os.architecture }}-rpms"
+  ol: "ol{{ _common_os.release[2:] }}_codeready_builder"
+_common_crb: "{{ _common_crb_names[_common_os.id] | default('crb') }}"
+# Above the range that Linux hands out by itself.
+_common_mpi_ports: [64000, 64999]

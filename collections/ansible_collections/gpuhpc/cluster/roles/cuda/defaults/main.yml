@@ -1,0 +1,6 @@
+---
+cuda_enabled: true
+cuda_version: auto
+cuda_components: full
+cuda_mirror: https://developer.download.nvidia.com/compute/cuda/redist
+cuda_manifest_checksums: {}

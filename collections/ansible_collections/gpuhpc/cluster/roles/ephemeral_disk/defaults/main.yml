@@ -1,0 +1,4 @@
+---
+ephemeral_disk_enabled: true
+ephemeral_disk_device: ""
+ephemeral_disk_mount_point: /scratch

@@ -1,0 +1,3 @@
+---
+munge_enabled: true
+munge_key: ""

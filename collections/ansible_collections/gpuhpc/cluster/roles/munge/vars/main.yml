@@ -1,0 +1,2 @@
+---
+_munge_key_file: /etc/munge/munge.key

@@ -1,0 +1,21 @@
+---
+slurm_enabled: true
+slurm_cluster_name: cluster
+slurm_partitions:
+  all: {}
+slurm_conf: {}
+slurm_cgroup_conf: {}
+slurm_extra_files: {}
+slurm_constrain_cores: true
+slurm_subnet: ""
+
+slurm_node_conf: {}
+slurm_gpu_aliases: {}
+slurm_reserved_memory_mb: auto
+slurm_accept_hardware: []
+
+slurm_manage_hosts_file: true
+slurm_manage_firewall: true
+slurm_manage_time_sync: true
+slurm_time_servers: []
+slurm_register_timeout_seconds: 180

@@ -1,0 +1,51 @@
+---
+- name: Add the slurm group
+  ansible.builtin.group:
+    name: slurm
+    gid: "{{ common_slurm_uid }}"
+    system: true
+  when: _common_host.slurm_account.gid is none
+
+- name: Add the slurm user
+  ansible.builtin.user:
+    name: slurm
+    uid: "{{ common_slurm_uid }}"
+    group: slurm
+    system: true
+    home: /var/spool/slurmctld
+    create_home: false
+    shell: /usr/sbin/nologin
+  when: _common_host.slurm_account.uid is none
+
+- name: Install logrotate
+  ansible.builtin.import_tasks: ../../common/tasks/packages.yml
+  vars:
+    common_packages: [logrotate]
+
+- name: Install the host's files
+  ansible.builtin.template:
+    src: "{{ item.src }}"
+    dest: "{{ item.dest }}"
+    owner: root
+    group: root
+    mode: "{{ item.mode | default('0644') }}"
+    directory_mode: "0755"
+  loop: "{{ _slurm_files | selectattr('wanted') }}"
+  loop_control:
+    label: "{{ item.dest }}"
+
+# One call, where the file module would take one for each. Only its debug log tells what it did.
+- name: Make Slurm's folders and links
+  ansible.builtin.command: systemd-tmpfiles --create gpuhpc-slurm.conf
+  environment:
+    SYSTEMD_LOG_LEVEL: debug
+    SYSTEMD_LOG_TARGET: console
+  register: _slurm_tmpfiles
+  changed_when: _slurm_tmpfiles.stderr is search('^(Created|Changing) ', ignorecase=true, multiline=true)
+
+- name: Have logind read its settings
+  gpuhpc.cluster.daemon:
+    name: systemd-logind
+    files: [/etc/systemd/logind.conf.d/gpuhpc.conf]
+    start: false
+  when: common_is_compute | bool

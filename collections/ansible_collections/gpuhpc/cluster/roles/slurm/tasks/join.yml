@@ -1,0 +1,36 @@
+---
+- name: Stop slurmd on a host that has left slurm_compute
+  ansible.builtin.include_tasks: leave.yml
+  when: _common_host.is_slurm_node and not common_is_compute | bool
+
+- name: Tell slurmd or sackd where the controller is
+  ansible.builtin.template:
+    src: "{{ _slurm_daemon }}/gpuhpc.conf"
+    dest: /etc/systemd/system/{{ _slurm_daemon }}.service.d/
+    mode: "0644"
+    directory_mode: "0755"
+  when: _slurm_has_node_daemon
+
+- name: Run slurmd or sackd
+  gpuhpc.cluster.daemon:
+    name: "{{ _slurm_daemon }}"
+    files:
+      - /usr/sbin/{{ _slurm_daemon }}
+      - /etc/systemd/system/{{ _slurm_daemon }}.service.d/gpuhpc.conf
+  when: _slurm_has_node_daemon
+
+- name: Report missing hardware
+  ansible.builtin.fail:
+    msg: >-
+      {{ inventory_hostname }}: {{ _slurm_cluster.alarms[_slurm_identity.name] }}, so it takes no new jobs. Repair it
+      and run again, or accept the loss: ansible-playbook -i INVENTORY site.yml -e slurm_accept_hardware={{ _slurm_identity.name }}
+  when: _slurm_identity.name in _slurm_cluster.alarms
+
+- name: Wait until every node has registered
+  gpuhpc.cluster.slurm_ready:
+    nodes: >-
+      {{ ansible_play_hosts | map('extract', hostvars) | selectattr('_slurm_node', 'defined')
+         | map(attribute='_slurm_node.record') | selectattr('found') | map(attribute='name') }}
+    timeout_seconds: "{{ slurm_register_timeout_seconds }}"
+  delegate_to: "{{ common_controller }}"
+  run_once: true

@@ -1,0 +1,29 @@
+---
+- name: Stand aside when switched off
+  ansible.builtin.meta: end_role
+  when: not slurm_enabled | bool
+
+- name: End a check before Slurm is installed
+  ansible.builtin.include_tasks: not_installed.yml
+  when: ansible_check_mode and not _slurm_is_installed
+
+- name: Stop if the controller has failed
+  ansible.builtin.fail:
+    msg: "{{ inventory_hostname }} cannot join, because {{ common_controller }} failed above. Fix that and run again."
+  when: common_controller in ansible_play_hosts_all and common_controller not in ansible_play_hosts
+
+- name: Set up time sync
+  ansible.builtin.include_tasks: time_sync.yml
+  when: slurm_manage_time_sync | bool and (_common_host.time_services | length == 0 or _slurm_time_servers | length > 0)
+
+- name: Prepare the host
+  ansible.builtin.import_tasks: host.yml
+
+- name: Configure the cluster
+  ansible.builtin.import_tasks: cluster.yml
+
+- name: Connect the hosts
+  ansible.builtin.import_tasks: network.yml
+
+- name: Join the cluster
+  ansible.builtin.import_tasks: join.yml

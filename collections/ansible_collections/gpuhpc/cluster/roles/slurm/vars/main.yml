@@ -1,0 +1,36 @@
+---
+_slurm_identity: "{{ _slurm_identities[inventory_hostname] }}"
+_slurm_daemon: "{{ 'slurmd' if common_is_compute | bool else 'sackd' }}"
+_slurm_has_node_daemon: "{{ common_is_compute | bool or not _common_is_controller }}"
+_slurm_conf_server: "{{ _slurm_cluster.controller_address }}:{{ _slurm_cluster.ports.slurmctld.split('-')[0] }}"
+_slurm_hooks: /etc/slurm/hooks
+_slurm_hook_names: [prolog, epilog, task-prolog, health]
+
+_slurm_cluster_settings:
+  controller:
+    hostname: "{{ _slurm_identity.hostname.split('.')[0] }}"
+    address: "{{ _slurm_identity.address }}"
+  base_files:
+    slurm.conf: "{{ lookup('ansible.builtin.template', 'slurm.conf.j2') }}"
+    cgroup.conf: "{{ lookup('ansible.builtin.template', 'cgroup.conf.j2') }}"
+    gres.conf: "{{ lookup('ansible.builtin.template', 'gres.conf.j2') }}"
+  slurm_conf: "{{ slurm_conf }}"
+  cgroup_conf: "{{ slurm_cgroup_conf }}"
+  partitions: "{{ slurm_partitions }}"
+  extra_files: "{{ slurm_extra_files }}"
+
+# A destination that ends in / is made if need be, and takes the template's own name.
+_slurm_files:
+  - {src: tmpfiles.conf.j2, dest: /etc/tmpfiles.d/gpuhpc-slurm.conf, wanted: true}
+  - {src: logrotate.j2, dest: /etc/logrotate.d/gpuhpc-slurm, wanted: true}
+  - {src: dispatch, dest: "{{ _slurm_hooks }}/", mode: "0755", wanted: "{{ common_is_compute | bool }}"}
+  - {src: logind/gpuhpc.conf, dest: /etc/systemd/logind.conf.d/, wanted: "{{ common_is_compute | bool }}"}
+  - {src: needrestart/gpuhpc.conf, dest: /etc/needrestart/conf.d/, wanted: "{{ _common_os.family == 'Debian' }}"}
+
+_slurm_time_servers: "{{ slurm_time_servers | gpuhpc.cluster._as_list }}"
+_slurm_chrony_by_family:
+  Debian: {unit: chrony, conf: /etc/chrony/chrony.conf}
+  RedHat: {unit: chronyd, conf: /etc/chrony.conf}
+_slurm_chrony: "{{ _slurm_chrony_by_family[_common_os.family] }}"
+
+_slurm_is_installed: "{{ ('slurm' if _common_os.family == 'RedHat' else 'slurm-smd') in _common_host.packages }}"

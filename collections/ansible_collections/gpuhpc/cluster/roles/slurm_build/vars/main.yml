@@ -1,0 +1,64 @@
+---
+_slurm_build_known_checksums:
+  26.05.6: 386a0d624fa7c730cf4dfa9171bf6dc66b6816b5683242c5271879999a54a9a7
+  25.11.8: 34ace13f81011add6094569d13bfc4006ad8868201c2236e2905443c7e526393
+_slurm_build_checksum: >-
+  {{ (slurm_build_checksum or _slurm_build_known_checksums[slurm_build_version]) | gpuhpc.cluster._bare_checksum }}
+# Raise this when a change to the build script changes the packages.
+_slurm_build_recipe_version: 1
+# The CUDA release that gives NVML's header. Slurm built with it runs on every driver that CUDA 12 does.
+_slurm_build_nvml_release: 12.9.1
+
+_slurm_build_patches: "{{ slurm_build_patches | gpuhpc.cluster._as_list | map('expanduser') | map('realpath') }}"
+_slurm_build_prebuilt: "{{ slurm_build_prebuilt_dir | gpuhpc.cluster._prebuilt_packages(_common_os.family) }}"
+_slurm_build_key: >-
+  {{ [] | gpuhpc.cluster._build_key(_slurm_build_prebuilt.files) if slurm_build_prebuilt_dir
+     else [_slurm_build_recipe_version, _slurm_build_checksum, slurm_build_cflags, slurm_build_rpmbuild_args]
+     | gpuhpc.cluster._build_key(_slurm_build_patches) }}
+_slurm_build_release: "1.gpuhpc{{ _slurm_build_key }}.{{ _common_os.release }}"
+_slurm_build_package_version: >-
+  {{ _slurm_build_prebuilt.version if slurm_build_prebuilt_dir else slurm_build_version ~ '-' ~ _slurm_build_release }}
+_slurm_build_name: "slurm-{{ _slurm_build_package_version.split('-')[0] }}-{{ _slurm_build_key }}-{{ _common_os.platform }}"
+_slurm_build_repository: /var/lib/gpuhpc/repositories/{{ _slurm_build_name }}
+
+_slurm_build_families:
+  Debian:
+    prefix: slurm-smd-
+    always: [slurm-smd, slurm-smd-client]
+    torque: [slurm-smd-torque, slurm-smd-libslurm-perl]
+    index_tools: [apt-utils]
+    # The script asks apt for what the release's debian/control lists.
+    build_tools: [build-essential, bzip2, patch, xz-utils]
+  RedHat:
+    prefix: slurm-
+    always: [slurm]
+    torque: [slurm-torque, slurm-perlapi]
+    index_tools: [createrepo_c]
+    build_tools:
+      - autoconf
+      - automake
+      - bzip2
+      - dbus-devel
+      - gcc
+      - hwloc-devel
+      - kernel-headers
+      - lua-devel
+      - make
+      - mariadb-devel
+      - munge-devel
+      - numactl-devel
+      - pam-devel
+      - patch
+      - perl
+      - perl-devel
+      - perl-ExtUtils-MakeMaker
+      - pkgconf
+      - readline-devel
+      - rpm-build
+      - xz
+_slurm_build_family: "{{ _slurm_build_families[_common_os.family] }}"
+_slurm_build_daemons: >-
+  {{ (['slurmctld'] if _common_is_controller else []) + (['slurmd'] if common_is_compute | bool else []) or ['sackd'] }}
+_slurm_build_packages: >-
+  {{ _slurm_build_family.always + [_slurm_build_family.prefix] | product(_slurm_build_daemons) | map('join') | list
+     + (_slurm_build_family.torque if slurm_build_torque_wrappers | bool else []) }}

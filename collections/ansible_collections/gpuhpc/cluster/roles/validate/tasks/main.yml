@@ -1,0 +1,25 @@
+---
+- name: Run jobs on the nodes
+  gpuhpc.cluster.cluster_validate:
+    user: "{{ validate_user }}"
+    hosts: "{{ ansible_play_hosts_all if ansible_limit is defined else omit }}"
+    sources:
+      in_job: "{{ lookup('ansible.builtin.file', 'in_job.py') }}"
+      cuda: "{{ lookup('ansible.builtin.file', 'kernel.cu') }}"
+      mpi: "{{ lookup('ansible.builtin.file', 'mpi_world.c') }}"
+    no_kernel_reason: "{{ validate_no_kernel_reason }}"
+    no_mpi_reason: "{{ '' if mpich_enabled | default(true) | bool else 'mpich_enabled is false' }}"
+  delegate_to: "{{ validate_controller }}"
+  run_once: true
+  register: _validate_result
+
+- name: Show the results
+  ansible.builtin.debug:
+    msg: "{{ _validate_result.table | default('A check runs no jobs.') }}"
+  run_once: true
+
+- name: Fail if a check did
+  ansible.builtin.fail:
+    msg: "Validation failed on {{ _validate_result.failed_nodes | gpuhpc.cluster.hostlist }}. The notes under the table say why."
+  run_once: true
+  when: _validate_result.failed_nodes | default([]) | length > 0

@@ -1,0 +1,1 @@
+"""Test hosts with simulated GPUs. See docs/lab.md."""

@@ -1,0 +1,51 @@
+"""The `lab` command."""
+
+import argparse
+import os
+import shlex
+import signal
+import sys
+
+from . import demo, hosts
+from .commands import LabError, say
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="lab", description="Test hosts with simulated GPUs.")
+    commands = parser.add_subparsers(dest="action", required=True)
+    commands.add_parser("demo", help="build the demo cluster and run jobs on it")
+    commands.add_parser("up", help="replace the lab with bare hosts for a site").add_argument("site")
+    down = commands.add_parser("down", help="remove the hosts")
+    down.add_argument("--purge", action="store_true", help="remove images, downloads and cached builds too")
+    ssh = commands.add_parser("ssh", help="open a shell on a host, or run the command that follows --")
+    ssh.add_argument("--user", default="root", help="root (the default), admin or demo; goes before the host")
+    ssh.add_argument("host")
+    ssh.add_argument("command", nargs=argparse.REMAINDER, help="a program and its arguments, or one shell line")
+    return parser.parse_args()
+
+
+def open_ssh(host: str, user: str, command: list[str]) -> None:
+    ssh = hosts.ssh_command(host, user, terminal=sys.stdin.isatty() and sys.stdout.isatty())
+    os.execvp("ssh", [*ssh, *([shlex.join(command)] if len(command) > 1 else command)])
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        match arguments.action:
+            case "demo":
+                demo.run()
+            case "up":
+                hosts.up(arguments.site)
+            case "down":
+                hosts.purge() if arguments.purge else hosts.down()
+            case "ssh":
+                open_ssh(arguments.host, arguments.user, arguments.command)
+    except LabError as error:
+        say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        say("interrupted")
+        return 128 + signal.SIGINT
+    return 0

@@ -1,0 +1,6 @@
+---
+# GPU models as NVML reports them. `architecture` is the value of nvml.h's NVML_DEVICE_ARCH_*.
+a100-sxm4-40gb: {name: NVIDIA A100-SXM4-40GB, device_id: "20b0", memory_mib: 40960, architecture: 7, capability: "8.0"}
+h200-nvl: {name: NVIDIA H200 NVL, device_id: "233b", memory_mib: 143771, architecture: 9, capability: "9.0"}
+l40: {name: NVIDIA L40, device_id: "26b5", memory_mib: 46068, architecture: 8, capability: "8.9"}
+m60: {name: Tesla M60, device_id: "13f2", memory_mib: 7680, architecture: 3, capability: "5.2"}

@@ -1,0 +1,157 @@
+"""Starts, reaches and removes the lab's hosts."""
+
+import json
+import shlex
+import shutil
+import signal
+import socket
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from . import images, machine, mirror, sites
+from .commands import LABEL, LabError, as_root, podman, podman_words, run, say
+from .paths import BUILDS, LAB, MIRROR_FILES, NVML_HEADERS, OVERLAY, RUNNING, SSH_KEY
+
+SUBNET = "10.213.77"
+GATEWAY = f"{SUBNET}.1"
+FIRST_HOST = 10
+HOME_VOLUME = f"{LABEL}-home"
+START_TIMEOUT_SECONDS = 120
+EPHEMERAL_DISK_SIZE = "256M"
+# Host keys are new at every start.
+SSH_OPTIONS = "-o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o IdentitiesOnly=yes -o LogLevel=ERROR"
+
+
+def describe_hardware(host: sites.Host, variables: Mapping[str, str]) -> Path:
+    """Writes the folder that the host sees as /etc/lab."""
+    folder = RUNNING / "hosts" / host.name
+    shutil.copytree(RUNNING / "simulator", folder)
+    shutil.copy(LAB / "boot.sh", folder)
+    shutil.copy(SSH_KEY.with_suffix(".pub"), folder / "authorized_keys")
+    (folder / "gpus").write_text(host.gpu_table())
+    (folder / "device-major").write_text(f"{machine.GPU_DEVICE_MAJOR}\n")
+    (folder / "driver-version").write_text(host.driver if host.gpus else "")
+    (folder / "apt.conf").write_text(f'Acquire::http::Proxy "http://{GATEWAY}:{mirror.PROXY_PORT}";\n')
+    (folder / "variables.json").write_text(json.dumps(variables))
+    run("chmod", "-R", "a+rX", folder)
+    return folder
+
+
+def attach_ephemeral_disk(host: sites.Host) -> str:
+    image = RUNNING / f"{host.name}.disk"
+    run(str(machine.find_program("mkfs.ext4")), "-q", "-L", "ephemeral0", image, EPHEMERAL_DISK_SIZE)
+    return run(*as_root("losetup", "--find", "--show", image)).decode().strip()
+
+
+def start(host: sites.Host, address: str, variables: Mapping[str, str]) -> None:
+    # One rule per GPU: under a wildcard rule Slurm's denials have no effect.
+    devices = [f"--device-cgroup-rule=c {machine.GPU_DEVICE_MAJOR}:{minor} rwm" for minor in range(len(host.gpus))]
+    if host.ephemeral_disk:
+        devices.append(f"--device={attach_ephemeral_disk(host)}")
+    podman(
+        *("run", "--detach", f"--name={LABEL}-{host.name}", f"--label={LABEL}", f"--hostname={host.name}"),
+        *(f"--network={LABEL}", f"--ip={address}", "--no-hosts", "--dns=none", "--http-proxy=false"),
+        # Never --privileged, which would show this machine's disks.
+        *("--systemd=always", "--cgroupns=private", "--cap-add=SYS_ADMIN,MKNOD,NET_ADMIN,NET_RAW,SYS_PTRACE,AUDIT_WRITE"),
+        *("--security-opt=apparmor=unconfined", "--security-opt=label=disable", "--pids-limit=-1", "--shm-size=1g"),
+        *(f"--volume={describe_hardware(host, variables)}:/etc/lab:ro", f"--volume={HOME_VOLUME}:/home"),
+        *(*devices, *machine.container_limits(), *machine.cgroup_parent(), images.ensure(host.image)),
+    )
+
+
+def wait_for_port(address: str, port: int, container: str) -> None:
+    deadline = time.monotonic() + START_TIMEOUT_SECONDS
+    while time.monotonic() < deadline:
+        with socket.socket() as probe:
+            probe.settimeout(1)
+            if probe.connect_ex((address, port)) == 0:
+                return
+        time.sleep(0.3)
+    log = run("sh", "-c", shlex.join(map(str, as_root("podman", "logs", f"{LABEL}-{container}"))) + " 2>&1")
+    raise LabError(f"{container} did not open port {port}. It printed:\n{log.decode()}")
+
+
+def overlay() -> dict[str, dict[str, str]]:
+    """The running hosts' Ansible variables."""
+    if not OVERLAY.exists():
+        raise LabError("no lab is running. Start one with `uv run lab up SITE`.")
+    hosts: dict[str, dict[str, str]] = json.loads(OVERLAY.read_text())
+    return hosts
+
+
+def ssh_command(name: str, user: str = "root", terminal: bool = False) -> list[str]:
+    hosts = overlay()
+    if name not in hosts:
+        raise LabError(f"the running lab has no host {name}. It has: {', '.join(hosts)}.")
+    options = ["-F", "/dev/null", "-i", str(SSH_KEY), *SSH_OPTIONS.split(), *(["-t"] if terminal else [])]
+    return ["ssh", *options, f"{user}@{hosts[name]['ansible_host']}"]
+
+
+def create(hosts: list[sites.Host]) -> None:
+    mirror.fill()
+    RUNNING.mkdir(parents=True)
+    run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", SSH_KEY)
+    mirror.build_simulator(RUNNING / "simulator")
+    podman("network", "create", "--internal", "--disable-dns", f"--subnet={SUBNET}.0/24", f"--gateway={GATEWAY}", LABEL)
+
+    variables = mirror.variables(GATEWAY)
+    addresses = {host.name: f"{SUBNET}.{number}" for number, host in enumerate(hosts, FIRST_HOST)}
+    for host in hosts:
+        start(host, addresses[host.name], variables)
+    # The gateway's address exists only once a host is attached.
+    mirror.start(GATEWAY)
+    wait_for_port(GATEWAY, mirror.PROXY_PORT, "mirror")
+
+    shared = {
+        **variables,
+        "ansible_user": "admin",
+        "ansible_connection": "ssh",
+        "ansible_ssh_private_key_file": str(SSH_KEY),
+        "ansible_ssh_common_args": SSH_OPTIONS,
+    }
+    OVERLAY.write_text(json.dumps({host.name: {**shared, **host.variables, "ansible_host": addresses[host.name]} for host in hosts}))
+    for host in hosts:
+        wait_for_port(addresses[host.name], 22, host.name)
+        run(*ssh_command(host.name), f"systemctl is-system-running --wait\n{host.prepare or 'true'}")
+
+
+def up(site: str) -> None:
+    hosts = sites.load(site)
+    machine.prepare()
+    down()
+    try:
+        create(hosts)
+    except BaseException:
+        down()
+        raise
+    say(f"{site} is up: {', '.join(host.name for host in hosts)}")
+
+
+def down() -> None:
+    """Finds what to remove by label and name, so that it also clears a start that was cut short."""
+    if not machine.find_program("podman"):
+        return
+    interrupt_handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        if containers := podman_words("ps", "--all", "--quiet", f"--filter=label={LABEL}"):
+            podman("rm", "--force", "--time=0", *containers)
+        podman("volume", "rm", "--force", HOME_VOLUME)
+        podman("network", "rm", "--force", LABEL)
+        for disk in RUNNING.glob("*.disk"):
+            for device in run(*as_root("losetup", "--noheadings", "--output=NAME", "--associated", disk)).split():
+                run(*as_root("losetup", "--detach", device.decode()))
+        if RUNNING.exists():
+            shutil.rmtree(RUNNING)
+    finally:
+        signal.signal(signal.SIGINT, interrupt_handler)
+
+
+def purge() -> None:
+    """Removes the images and caches too."""
+    down()
+    images.remove_all()
+    podman("volume", "rm", "--force", mirror.PACKAGE_VOLUME)
+    for folder in (MIRROR_FILES, BUILDS, NVML_HEADERS):
+        if folder.exists():
+            shutil.rmtree(folder)

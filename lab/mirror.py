@@ -1,0 +1,76 @@
+"""The hosts' only supplier: a Debian package cache, and a web server in place of SchedMD, MPICH and NVIDIA."""
+
+import hashlib
+import io
+import tarfile
+from pathlib import Path
+
+from . import cuda_mirror, images, machine
+from .commands import LABEL, podman, say
+from .paths import BUILDS, LAB, MIRROR_FILES, NVML_HEADERS
+
+PROXY_PORT = 3142
+FILES_PORT = 3143
+PACKAGE_VOLUME = f"{LABEL}-packages"
+SLURM_VERSION = "24.11.5"
+MPICH_VERSION = "4.0.2"
+SLURM_TARBALL = f"slurm-{SLURM_VERSION}.tar.bz2"
+MPICH_TARBALL = f"mpich-{MPICH_VERSION}.tar.gz"
+REPACK_ARGUMENTS = {
+    SLURM_TARBALL: ("trixie", "slurm-wlm", f"slurm-{SLURM_VERSION}", "bzip2"),
+    MPICH_TARBALL: ("bookworm", "mpich", f"mpich-{MPICH_VERSION}", "gzip"),
+}
+
+
+def run_tools(options: list[str], *command: str) -> bytes:
+    common = (f"--label={LABEL}", "--network=host", "--security-opt=label=disable", *machine.container_limits())
+    return podman("run", *common, *options, images.ensure("tools"), *command)
+
+
+def fill() -> None:
+    MIRROR_FILES.mkdir(parents=True, exist_ok=True)
+    for name, arguments in REPACK_ARGUMENTS.items():
+        if not (MIRROR_FILES / name).exists():
+            say(f"making {name} from Debian's source package")
+            partial = MIRROR_FILES / "partial"
+            partial.write_bytes(run_tools(["--rm", "--log-driver=none"], "repack-source", *arguments))
+            partial.rename(MIRROR_FILES / name)
+    cuda_mirror.ensure()
+
+
+def build_simulator(target: Path) -> None:
+    volumes = [f"--volume={LAB / 'simulator'}:/source:ro", f"--volume={NVML_HEADERS}:/nvml:ro"]
+    archive = run_tools(["--rm", "--log-driver=none", *volumes], "sh", "/source/build.sh", "/nvml")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(target, filter="data")
+
+
+def start(address: str) -> None:
+    volumes = [f"--volume={MIRROR_FILES}:/srv/files:ro", f"--volume={PACKAGE_VOLUME}:/var/cache/apt-cacher-ng"]
+    run_tools(["--detach", f"--name={LABEL}-mirror", *volumes], "serve", address, str(PROXY_PORT), str(FILES_PORT))
+
+
+def checksum(name: str) -> str:
+    return "sha256:" + hashlib.sha256((MIRROR_FILES / name).read_bytes()).hexdigest()
+
+
+def variables(address: str) -> dict[str, str]:
+    """All that sets the lab apart from a real site: mirrors, versions and quick compiler options."""
+    files = f"http://{address}:{FILES_PORT}"
+    return {
+        "build_store_cache": str(BUILDS),
+        "cuda_mirror": f"{files}/cuda",
+        "cuda_components": "minimal",
+        "slurm_build_version": SLURM_VERSION,
+        "slurm_build_source": f"{files}/{SLURM_TARBALL}",
+        "slurm_build_checksum": checksum(SLURM_TARBALL),
+        "slurm_build_cflags": "-O0 -g0",
+        "mpich_version": MPICH_VERSION,
+        "mpich_source": f"{files}/{MPICH_TARBALL}",
+        "mpich_checksum": checksum(MPICH_TARBALL),
+        "mpich_device": "ch3",
+        "mpich_configure_args": (
+            "--enable-fast=O0 FFLAGS=-fallow-argument-mismatch FCFLAGS=-fallow-argument-mismatch"
+        ),
+        "validate_no_kernel_reason": "the lab's GPUs are simulated",
+    }

@@ -1,0 +1,16 @@
+"""Where the lab reads and writes. It writes nothing inside the checkout."""
+
+import os
+from pathlib import Path
+
+LAB = Path(__file__).resolve().parent
+REPO = LAB.parent
+
+CACHE = Path(os.environ.get("GPUHPC_CACHE", Path.home() / ".cache" / "gpuhpc"))
+MIRROR_FILES = CACHE / "mirror"
+BUILDS = CACHE / "builds"
+NVML_HEADERS = CACHE / "nvml"
+
+RUNNING = CACHE / "running"
+SSH_KEY = RUNNING / "id_ed25519"
+OVERLAY = RUNNING / "overlay.json"

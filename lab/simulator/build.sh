@@ -1,0 +1,9 @@
+#!/bin/sh
+# Usage: build.sh FOLDER_OF_NVML_H. Prints a tar archive of the library and nvidia-smi.
+set -eu
+source=$(dirname "$0")
+cd "$(mktemp -d)"
+gcc -Wall -Werror -I"$1" -shared -fPIC -Wl,-soname,libnvidia-ml.so.1 -o libnvidia-ml.so.1 \
+    "$source/nvml.c" "$source/unsupported.c"
+gcc -Wall -Werror -I"$1" -o nvidia-smi "$source/nvidia-smi.c" ./libnvidia-ml.so.1
+tar --create libnvidia-ml.so.1 nvidia-smi

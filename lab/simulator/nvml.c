@@ -1,0 +1,172 @@
+/* libnvidia-ml.so.1 for GPUs that exist only as lines of /etc/lab/gpus. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <nvml.h>
+
+#ifndef HARDWARE
+#define HARDWARE "/etc/lab"
+#endif
+#define MAX_GPUS 16
+
+struct nvmlDevice_st {
+	unsigned minor, device_id, memory_mib, architecture;
+	int capability_major, capability_minor;
+	char bus_id[16], uuid[48], name[NVML_DEVICE_NAME_V2_BUFFER_SIZE];
+};
+
+static struct nvmlDevice_st gpus[MAX_GPUS];
+static unsigned gpu_count;
+static char driver_version[32];
+
+/* The real library leaves out a GPU whose device file the caller's cgroup denies. */
+static int denied(const struct nvmlDevice_st *gpu)
+{
+	char path[32];
+	snprintf(path, sizeof(path), "/dev/nvidia%u", gpu->minor);
+	int file = open(path, O_RDONLY);
+	if (file >= 0)
+		close(file);
+	return file < 0 && errno == EPERM;
+}
+
+static nvmlReturn_t copy_text(char *target, unsigned length, const char *text)
+{
+	if (strlen(text) >= length)
+		return NVML_ERROR_INSUFFICIENT_SIZE;
+	strcpy(target, text);
+	return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlInit(void)
+{
+	FILE *file = fopen(HARDWARE "/driver-version", "r");
+	if (!file)
+		return NVML_ERROR_DRIVER_NOT_LOADED;
+	int fields = fscanf(file, "%31s", driver_version);
+	fclose(file);
+	if (fields != 1 || !(file = fopen(HARDWARE "/gpus", "r")))
+		return NVML_ERROR_DRIVER_NOT_LOADED;
+
+	struct nvmlDevice_st gpu;
+	gpu_count = 0;
+	while (gpu_count < MAX_GPUS &&
+	       fscanf(file, "%u %15s %x %u %u %d.%d %47s %95[^\n]", &gpu.minor, gpu.bus_id, &gpu.device_id,
+		      &gpu.memory_mib, &gpu.architecture, &gpu.capability_major, &gpu.capability_minor, gpu.uuid,
+		      gpu.name) == 9)
+		if (!denied(&gpu))
+			gpus[gpu_count++] = gpu;
+	fclose(file);
+	return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlShutdown(void)
+{
+	return NVML_SUCCESS;
+}
+
+const char *nvmlErrorString(nvmlReturn_t result)
+{
+	switch (result) {
+	case NVML_SUCCESS: return "Success";
+	case NVML_ERROR_INVALID_ARGUMENT: return "Invalid Argument";
+	case NVML_ERROR_NOT_SUPPORTED: return "Not Supported";
+	case NVML_ERROR_INSUFFICIENT_SIZE: return "Insufficient Size";
+	case NVML_ERROR_DRIVER_NOT_LOADED: return "Driver Not Loaded";
+	default: return "Unknown Error";
+	}
+}
+
+nvmlReturn_t nvmlSystemGetDriverVersion(char *version, unsigned length)
+{
+	return copy_text(version, length, driver_version);
+}
+
+nvmlReturn_t nvmlSystemGetNVMLVersion(char *version, unsigned length)
+{
+	snprintf(version, length, "%d.%s", NVML_API_VERSION, driver_version);
+	return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetCount(unsigned *count)
+{
+	*count = gpu_count;
+	return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetHandleByIndex(unsigned index, nvmlDevice_t *device)
+{
+	if (index >= gpu_count)
+		return NVML_ERROR_INVALID_ARGUMENT;
+	*device = &gpus[index];
+	return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t device, char *name, unsigned length)
+{
+	return copy_text(name, length, device->name);
+}
+
+nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t device, char *uuid, unsigned length)
+{
+	return copy_text(uuid, length, device->uuid);
+}
+
+nvmlReturn_t nvmlDeviceGetMinorNumber(nvmlDevice_t device, unsigned *minor)
+{
+	*minor = device->minor;
+	return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetPciInfo(nvmlDevice_t device, nvmlPciInfo_t *pci)
+{
+	*pci = (nvmlPciInfo_t){ .pciDeviceId = device->device_id << 16 | 0x10de };
+	sscanf(device->bus_id, "%x:%x:%x", &pci->domain, &pci->bus, &pci->device);
+	snprintf(pci->busId, sizeof(pci->busId), NVML_DEVICE_PCI_BUS_ID_FMT, NVML_DEVICE_PCI_BUS_ID_FMT_ARGS(pci));
+	return copy_text(pci->busIdLegacy, sizeof(pci->busIdLegacy), device->bus_id);
+}
+
+nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t *memory)
+{
+	unsigned long long bytes = (unsigned long long)device->memory_mib << 20;
+	*memory = (nvmlMemory_t){ .total = bytes, .free = bytes };
+	return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetArchitecture(nvmlDevice_t device, nvmlDeviceArchitecture_t *architecture)
+{
+	*architecture = device->architecture;
+	return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetCudaComputeCapability(nvmlDevice_t device, int *major, int *minor)
+{
+	*major = device->capability_major;
+	*minor = device->capability_minor;
+	return NVML_SUCCESS;
+}
+
+/* Every GPU is near every CPU. */
+nvmlReturn_t nvmlDeviceGetCpuAffinity(nvmlDevice_t device, unsigned words, unsigned long *cpus)
+{
+	const unsigned bits = 8 * sizeof(*cpus);
+	memset(cpus, 0, words * sizeof(*cpus));
+	for (long cpu = 0; cpu < sysconf(_SC_NPROCESSORS_ONLN) && cpu < words * bits; cpu++)
+		cpus[cpu / bits] |= 1UL << cpu % bits;
+	return NVML_SUCCESS;
+}
+
+/* No process ever runs on these GPUs. */
+nvmlReturn_t nvmlDeviceGetComputeRunningProcesses(nvmlDevice_t device, unsigned *count, nvmlProcessInfo_t *processes)
+{
+	*count = 0;
+	return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetGraphicsRunningProcesses(nvmlDevice_t device, unsigned *count, nvmlProcessInfo_t *processes)
+{
+	return nvmlDeviceGetComputeRunningProcesses(device, count, processes);
+}

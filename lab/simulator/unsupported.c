@@ -1,0 +1,23 @@
+/* The calls that Slurm imports for features these GPUs lack: MIG, NVLink, clocks and use per process. */
+#define NVML_ERROR_NOT_SUPPORTED 3
+#define UNSUPPORTED(name) int name(void) { return NVML_ERROR_NOT_SUPPORTED; }
+
+UNSUPPORTED(nvmlDeviceGetApplicationsClock)
+UNSUPPORTED(nvmlDeviceGetAttributes_v2)
+UNSUPPORTED(nvmlDeviceGetClockInfo)
+UNSUPPORTED(nvmlDeviceGetComputeInstanceId)
+UNSUPPORTED(nvmlDeviceGetGpuInstanceId)
+UNSUPPORTED(nvmlDeviceGetMaxMigDeviceCount)
+UNSUPPORTED(nvmlDeviceGetMigDeviceHandleByIndex)
+UNSUPPORTED(nvmlDeviceGetMigMode)
+UNSUPPORTED(nvmlDeviceGetNvLinkRemotePciInfo_v2)
+UNSUPPORTED(nvmlDeviceGetNvLinkState)
+UNSUPPORTED(nvmlDeviceGetProcessUtilization)
+UNSUPPORTED(nvmlDeviceGetSupportedGraphicsClocks)
+UNSUPPORTED(nvmlDeviceGetSupportedMemoryClocks)
+UNSUPPORTED(nvmlDeviceResetApplicationsClocks)
+UNSUPPORTED(nvmlDeviceResetGpuLockedClocks)
+UNSUPPORTED(nvmlDeviceResetMemoryLockedClocks)
+UNSUPPORTED(nvmlDeviceSetApplicationsClocks)
+UNSUPPORTED(nvmlDeviceSetGpuLockedClocks)
+UNSUPPORTED(nvmlDeviceSetMemoryLockedClocks)

@@ -1,0 +1,4 @@
+---
+md01:
+  image: el9-standin
+  gpus: [m60]
