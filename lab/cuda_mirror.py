@@ -38,7 +38,9 @@ def files_by_component(prefix: Path) -> dict[str, dict[str, Path]]:
     components: dict[str, dict[str, Path]] = {}
     for path in sorted(prefix.glob("conda-meta/*.json")):
         package = json.loads(path.read_text())
-        files = components.setdefault(COMPONENT_BY_PACKAGE_PREFIX["-".join(package["name"].split("_")[0].split("-")[:2])], {})
+        files = components.setdefault(
+            COMPONENT_BY_PACKAGE_PREFIX["-".join(package["name"].split("_")[0].split("-")[:2])], {}
+        )
         for name in package["files"]:
             source = prefix / name
             is_conda_shortcut = source.is_symlink() and ".." in source.readlink().parts
@@ -54,7 +56,10 @@ def write_archive(component: str, release: str, files: dict[str, Path]) -> dict[
     with tarfile.open(archive, "w:xz", preset=0) as tar:
         for name, source in files.items():
             tar.add(source, f"{top}/{name}")
-    return {"relative_path": str(archive.relative_to(REDIST)), "sha256": hashlib.sha256(archive.read_bytes()).hexdigest()}
+    return {
+        "relative_path": str(archive.relative_to(REDIST)),
+        "sha256": hashlib.sha256(archive.read_bytes()).hexdigest(),
+    }
 
 
 def ensure() -> None:

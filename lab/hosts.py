@@ -50,10 +50,20 @@ def start(host: sites.Host, address: str, variables: Mapping[str, str]) -> None:
     if host.ephemeral_disk:
         devices.append(f"--device={attach_ephemeral_disk(host)}")
     podman(
-        *("run", "--detach", f"--name={LABEL}-{host.name}", f"--label={LABEL}", f"--hostname={host.name}"),
+        *(
+            "run",
+            "--detach",
+            f"--name={LABEL}-{host.name}",
+            f"--label={LABEL}",
+            f"--hostname={host.hostname or host.name}",
+        ),
         *(f"--network={LABEL}", f"--ip={address}", "--no-hosts", "--dns=none", "--http-proxy=false"),
         # Never --privileged, which would show this machine's disks.
-        *("--systemd=always", "--cgroupns=private", "--cap-add=SYS_ADMIN,MKNOD,NET_ADMIN,NET_RAW,SYS_PTRACE,AUDIT_WRITE"),
+        *(
+            "--systemd=always",
+            "--cgroupns=private",
+            "--cap-add=SYS_ADMIN,MKNOD,NET_ADMIN,NET_RAW,SYS_NICE,SYS_PTRACE,AUDIT_WRITE",
+        ),
         *("--security-opt=apparmor=unconfined", "--security-opt=label=disable", "--pids-limit=-1", "--shm-size=1g"),
         *(f"--volume={describe_hardware(host, variables)}:/etc/lab:ro", f"--volume={HOME_VOLUME}:/home"),
         *(*devices, *machine.container_limits(), *machine.cgroup_parent(), images.ensure(host.image)),
@@ -74,16 +84,14 @@ def wait_for_port(address: str, port: int, container: str) -> None:
 
 def overlay() -> dict[str, dict[str, str]]:
     """The running hosts' Ansible variables."""
-    if not OVERLAY.exists():
-        raise LabError("no lab is running. Start one with `uv run lab up SITE`.")
-    hosts: dict[str, dict[str, str]] = json.loads(OVERLAY.read_text())
+    hosts: dict[str, dict[str, str]] = json.loads(OVERLAY.read_text()) if OVERLAY.exists() else {}
     return hosts
 
 
 def ssh_command(name: str, user: str = "root", terminal: bool = False) -> list[str]:
     hosts = overlay()
     if name not in hosts:
-        raise LabError(f"the running lab has no host {name}. It has: {', '.join(hosts)}.")
+        raise LabError(f"{name} is not running. Running hosts: {', '.join(hosts) or 'none; try `uv run lab up SITE`'}.")
     options = ["-F", "/dev/null", "-i", str(SSH_KEY), *SSH_OPTIONS.split(), *(["-t"] if terminal else [])]
     return ["ssh", *options, f"{user}@{hosts[name]['ansible_host']}"]
 
@@ -110,7 +118,9 @@ def create(hosts: list[sites.Host]) -> None:
         "ansible_ssh_private_key_file": str(SSH_KEY),
         "ansible_ssh_common_args": SSH_OPTIONS,
     }
-    OVERLAY.write_text(json.dumps({host.name: {**shared, **host.variables, "ansible_host": addresses[host.name]} for host in hosts}))
+    OVERLAY.write_text(
+        json.dumps({host.name: {**shared, **host.variables, "ansible_host": addresses[host.name]} for host in hosts})
+    )
     for host in hosts:
         wait_for_port(addresses[host.name], 22, host.name)
         run(*ssh_command(host.name), f"systemctl is-system-running --wait\n{host.prepare or 'true'}")

@@ -69,8 +69,6 @@ def variables(address: str) -> dict[str, str]:
         "mpich_source": f"{files}/{MPICH_TARBALL}",
         "mpich_checksum": checksum(MPICH_TARBALL),
         "mpich_device": "ch3",
-        "mpich_configure_args": (
-            "--enable-fast=O0 FFLAGS=-fallow-argument-mismatch FCFLAGS=-fallow-argument-mismatch"
-        ),
+        "mpich_configure_args": ("--enable-fast=O0 FFLAGS=-fallow-argument-mismatch FCFLAGS=-fallow-argument-mismatch"),
         "validate_no_kernel_reason": "the lab's GPUs are simulated",
     }

@@ -12,6 +12,7 @@ from .paths import LAB
 @dataclass(frozen=True)
 class Host:
     name: str
+    hostname: str = ""
     image: str = "debian13"
     gpus: list[str] = field(default_factory=list)
     driver: str = "580.178.04"

@@ -7,7 +7,7 @@ name: lab
 short_description: Point a site's hosts at the running lab
 description:
   - Gives each host of the inventories listed before it the address and mirrors of the lab host with its name.
-  - Fails if a host is not in the lab, so that a run meant for the lab never reaches another machine.
+  - Makes every task fail on a host that is not in the lab, so that no other machine is reached by mistake.
 options:
   plugin:
     description: Marks the file as this plugin's.
@@ -17,11 +17,14 @@ options:
 
 from typing import Any
 
-from ansible.errors import AnsibleParserError
 from ansible.plugins.inventory import BaseInventoryPlugin
+from ansible.template import trust_as_template
 
 from lab import hosts
-from lab.commands import LabError
+
+NOT_IN_THE_LAB = trust_as_template(
+    "{{ undef(hint=inventory_hostname ~ ' is not in a running lab. Start its site with `uv run lab up SITE`.') }}"
+)
 
 
 class InventoryModule(BaseInventoryPlugin):
@@ -29,12 +32,10 @@ class InventoryModule(BaseInventoryPlugin):
 
     def parse(self, inventory: Any, loader: Any, path: str, cache: bool = True) -> None:
         super().parse(inventory, loader, path, cache)
-        try:
-            overlay = hosts.overlay()
-        except LabError as error:
-            raise AnsibleParserError(str(error)) from None
-        if strangers := sorted(set(inventory.hosts) - set(overlay)):
-            raise AnsibleParserError(f"the running lab has no host {', '.join(strangers)}. It has: {', '.join(overlay)}.")
+        overlay = hosts.overlay()
+        # An error here would be only a warning under most configurations, and the run would go on.
+        for name in inventory.hosts.keys() - overlay.keys():
+            inventory.set_variable(name, "ansible_connection", NOT_IN_THE_LAB)
         for name, variables in overlay.items():
             inventory.add_host(name)
             for key, value in variables.items():

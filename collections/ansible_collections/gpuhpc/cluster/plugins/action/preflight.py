@@ -20,7 +20,7 @@ def read_site(task_vars: Mapping[str, Any], role_settings: RoleSettings) -> Site
     for name in dict.fromkeys([*task_vars["ansible_play_hosts"], controller]):
         variables = hostvars[name]
         if facts := variables["ansible_facts"].get("gpuhpc"):
-            hosts[name] = Host(name, variables["group_names"], facts, *role_settings.of_host(variables))
+            hosts[name] = Host(name, facts, *role_settings.of_host(variables))
     return Site(hosts, controller, groups, task_vars["ansible_play_hosts_all"])
 
 

@@ -45,10 +45,7 @@ def reshaped_nodes(old: Mapping[str, Record], new: Mapping[str, Record]) -> set[
         for name, record in old.items()
         if record["found"]
         and record != new[name]
-        and (
-            not new[name]["found"]
-            or node_lines.from_record(record).shape != node_lines.from_record(new[name]).shape
-        )
+        and (not new[name]["found"] or node_lines.from_record(record).shape != node_lines.from_record(new[name]).shape)
     }
 
 
@@ -154,7 +151,8 @@ class ClusterChange:
             self.slurm.undrain(self.drained - self.alarms.keys())
             raise
         if not self.check_mode:
-            changed |= any([self.slurm.drain([name], alarm) for name, alarm in self.alarms.items()])
+            for name, alarm in self.alarms.items():
+                changed |= self.slurm.drain([name], alarm)
         return {
             "changed": changed,
             "diff": changes.diff(),

@@ -81,7 +81,9 @@ class Toolkit:
             path = download(archive["relative_path"])
             verify(path, archive["sha256"], archive["relative_path"])
             unpack = ["tar", "--extract", "--strip-components=1", "--no-same-owner", f"--directory={self.prefix}"]
-            names += run([*unpack, "--verbose", "--show-transformed-names", f"--file={path}"], timeout=3600).splitlines()
+            names += run(
+                [*unpack, "--verbose", "--show-transformed-names", f"--file={path}"], timeout=3600
+            ).splitlines()
             path.unlink()
         # The archives fill lib, and nvcc looks in lib64.
         if not (self.prefix / "lib64").exists():

@@ -55,6 +55,11 @@ class FileSet:
 
     def diff(self) -> list[dict[str, str]]:
         return [
-            {"before_header": str(path), "after_header": str(path), "before": self.before[path] or "", "after": new or ""}
+            {
+                "before_header": str(path),
+                "after_header": str(path),
+                "before": self.before[path] or "",
+                "after": new or "",
+            }
             for path, new in self.after.items()
         ]

@@ -59,7 +59,9 @@ def from_record(record: Record) -> Node:
     found, wanted = record["found"], record["wanted"]
     try:
         gpus = gpu_types.configured_counts(found["detected_gpus"], wanted["gpu_aliases"])
-        models = [gpu_types.default_type(name) for name in found["detected_gpus"] if name not in gpu_types.UNNAMED_TYPES]
+        models = [
+            gpu_types.default_type(name) for name in found["detected_gpus"] if name not in gpu_types.UNNAMED_TYPES
+        ]
         ours = {
             **found["geometry"],
             "RealMemory": usable_memory_mb(found["geometry"]["RealMemory"], wanted["reserved_memory_mb"]),

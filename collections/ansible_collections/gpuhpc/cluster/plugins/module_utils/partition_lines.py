@@ -95,5 +95,7 @@ def lines(partitions: list[Partition], nodes: Mapping[str, Node], cluster_settin
             "Default": partition is implied_default or None,
             **{key: share for key, share in fair_shares(members).items() if not RIVAL_KEYS[key] & site_keys},
         }
-        result.append(conf_text.one_line(conf_text.merged(conf_text.settings(partition.name, ours), partition.settings)))
+        result.append(
+            conf_text.one_line(conf_text.merged(conf_text.settings(partition.name, ours), partition.settings))
+        )
     return result

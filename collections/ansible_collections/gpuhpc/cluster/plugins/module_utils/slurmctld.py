@@ -23,7 +23,6 @@ class NodeState:
     reason: str = ""
     has_registered: bool = True
     partitions: tuple[str, ...] = ()
-    gpu_count: int = 0
 
     @property
     def is_held(self) -> bool:
@@ -56,13 +55,11 @@ def parse_nodes(listing: str) -> dict[str, NodeState]:
         # A key's first appearance counts: later ones may be inside someone's reason or comment.
         fields = dict(reversed(re.findall(r"(?<!\S)(\w+)=(\S*)", block)))
         reason = re.search(r"^\s+Reason=(.*?)(?: \[\S+@\S+\])?$", block, re.MULTILINE)
-        gpu_counts = re.findall(r"(?:^|,)gpu:(?:[^:,(]+:)?(\d+)(?=[(,]|$)", fields.get("Gres", ""))
         states[fields["NodeName"]] = NodeState(
             flags=frozenset(fields["State"].split("+")),
             reason=reason[1] if reason else "",
             has_registered=fields["SlurmdStartTime"] != "None",
             partitions=tuple(filter(None, fields.get("Partitions", "").split(","))),
-            gpu_count=sum(map(int, gpu_counts)),
         )
     return states
 

@@ -52,7 +52,9 @@ class Validator:
         # Login scripts may print first.
         return dict(json.loads(output.splitlines()[-1]))
 
-    def check_node(self, name: str, record: Record, state: NodeState, confined: Mapping[str, bool]) -> dict[str, Verdict]:
+    def check_node(
+        self, name: str, record: Record, state: NodeState, confined: Mapping[str, bool]
+    ) -> dict[str, Verdict]:
         row = dict.fromkeys(verdicts.CHECKS, verdicts.NOT_APPLICABLE)
         applicable = list(verdicts.CHECKS[1:] if record["found"]["detected_gpus"] else ("confinement", "MPI"))
         row["registered"] = verdicts.failed(problem) if (problem := state.registration_problem) else PASSED
@@ -62,7 +64,9 @@ class Validator:
             reports = {0: self.report(name, state, 0)}
             if count := sum(record["found"]["detected_gpus"].values()):
                 work = {"cuda_source": self.sources["cuda"], "run_kernels": not self.no_kernel_reason}
-                reports.update({gpus: self.report(name, state, gpus, **(work if gpus == count else {})) for gpus in {1, count}})
+                reports.update(
+                    {gpus: self.report(name, state, gpus, **(work if gpus == count else {})) for gpus in {1, count}}
+                )
                 row.update(verdicts.of_gpus(record["found"]["gpus"], reports[1], reports[count], self.no_kernel_reason))
             row["confinement"] = verdicts.of_confinement(reports[0], reports.get(1), confined)
         except ClusterError as error:

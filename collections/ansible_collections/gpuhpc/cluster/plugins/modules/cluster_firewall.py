@@ -59,7 +59,9 @@ def converge(module: Any) -> dict[str, Any]:
     rule_sets: list[firewalls.Firewall] = [firewalls.Ufw()]
     if options["firewall"] == "firewalld":
         rule_sets = [firewalls.Firewalld(options["address"], permanent) for permanent in (True, False)]
-    changes = [firewalls.converge(rules, options["sources"], options["ports"], module.check_mode) for rules in rule_sets]
+    changes = [
+        firewalls.converge(rules, options["sources"], options["ports"], module.check_mode) for rules in rule_sets
+    ]
     before, after = changes[-1]
     return {
         "changed": any(old != new for old, new in changes),

@@ -8,7 +8,7 @@ description:
   - Runs on the Slurm controller. Under one lock it merges the given records with the stored ones, generates the
     C(NodeName) and C(PartitionName) lines, has Slurm parse the result, installs all files together and makes slurmctld
     load them. If slurmctld refuses, the previous files and records come back.
-  - A node with a job keeps its old line until a later run. A node that has lost hardware is drained and keeps its record.
+  - A node with a job keeps its old line until a later run. One that has lost hardware is drained and keeps its record.
 author: The gpuhpc developers (@gpuhpc)
 attributes:
   check_mode: {description: Writes and drains nothing., support: full}
@@ -24,7 +24,7 @@ options:
     type: dict
     suboptions:
       controller: {description: The controller's C(hostname) and C(address)., type: dict, required: true}
-      base_files: {description: "The text of slurm.conf, cgroup.conf and gres.conf by name.", type: dict, required: true}
+      base_files: {description: "slurm.conf, cgroup.conf and gres.conf by name.", type: dict, required: true}
       slurm_conf: {description: Keys merged over slurm.conf., type: dict, default: {}}
       cgroup_conf: {description: Keys merged over cgroup.conf., type: dict, default: {}}
       partitions: {description: Each partition's C(groups) and Slurm keys by its name., type: dict, required: true}

@@ -89,7 +89,10 @@ def describe(module: Any) -> dict[str, Any]:
 
 def main() -> None:
     identity = {
-        **{key: {"type": "str", "required": True} for key in ("name", "inventory_name", "hostname", "address", "network")},
+        **{
+            key: {"type": "str", "required": True}
+            for key in ("name", "inventory_name", "hostname", "address", "network")
+        },
         "in_dns": {"type": "bool", "default": False},
     }
     options = {

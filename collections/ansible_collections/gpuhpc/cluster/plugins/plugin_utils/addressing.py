@@ -64,7 +64,9 @@ def identities(
             continue
         address = str(interface.ip)
         if owners.setdefault(address, host) != host:
-            problems.append(f"{owners[address]}, {host}: both have {address}. List a machine once, or set slurm_subnet.")
+            problems.append(
+                f"{owners[address]}, {host}: both have {address}. List a machine once, or set slurm_subnet."
+            )
         result[host] = {
             "name": names[host],
             "inventory_name": host,

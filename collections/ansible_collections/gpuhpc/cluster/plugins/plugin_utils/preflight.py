@@ -55,7 +55,7 @@ def network_warnings(hosts: list[Host], identities: Mapping[str, Mapping[str, An
         )
     for hostname, names in hosts_by_value((host, each["hostname"]) for host, each in identities.items()).items():
         if len(names) > 1:
-            yield f"{listed(names)}: all call themselves {hostname}, which misleads MPI. Use `hostnamectl set-hostname`."
+            yield f"{listed(names)}: all call themselves {hostname}, which misleads MPI. Change their host names."
 
 
 def check(site: Site) -> tuple[list[str], list[str]]:

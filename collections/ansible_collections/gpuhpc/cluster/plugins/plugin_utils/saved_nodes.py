@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from ansible.utils.display import Display
+
 from ..module_utils import hardware, slurmd_c
 from ..module_utils.errors import ClusterError
 from ..module_utils.records import Record
 from . import naming
 
-NO_DRIVER = {"gpus": [], "version": None}
+NO_DRIVER: Record = {"gpus": [], "version": None}
 
 
 def records(text: str, wanted: Record) -> list[Record]:
@@ -16,8 +18,18 @@ def records(text: str, wanted: Record) -> list[Record]:
         name = naming.first_label(slurmd_c.parse(output)["NodeName"])
         if name in result:
             raise ClusterError(f"The saved output has two nodes named {name}. Keep one.")
-        identity = {"name": name, "inventory_name": name, "hostname": name, "address": "", "network": "", "in_dns": True}
-        result[name] = {**identity, "found": hardware.describe(output, [], NO_DRIVER)[0], "wanted": wanted}
+        identity = {
+            "name": name,
+            "inventory_name": name,
+            "hostname": name,
+            "address": "",
+            "network": "",
+            "in_dns": True,
+        }
+        found, warnings = hardware.describe(output, [], NO_DRIVER)
+        for warning in warnings:
+            Display().warning(f"{name}: {warning}")
+        result[name] = {**identity, "found": found, "wanted": wanted}
     if problems := naming.name_problems({name: name for name in result}):
         raise ClusterError(" ".join(problems))
     return list(result.values())

@@ -36,7 +36,11 @@ def check_source(settings: Settings, role: str) -> None:
     )
     if not re.fullmatch(r"[0-9a-f]{64}", checksum):
         raise ClusterError(f"{role}_version {version} needs its tarball's SHA-256, 64 hex digits, in {role}_checksum.")
-    if source and "://" not in source and (digest := build_inputs.file_digest(local_file(f"{role}_source", source))) != checksum:
+    if (
+        source
+        and "://" not in source
+        and (digest := build_inputs.file_digest(local_file(f"{role}_source", source))) != checksum
+    ):
         raise ClusterError(
             f"{source} has SHA-256 {digest}, not {checksum}. Use the makers' own tarball, or correct {role}_checksum."
         )
@@ -71,7 +75,9 @@ def check_slurm_build(host: Host) -> None:
 def check_upgrade(installed: str, wanted: str) -> None:
     old, new = version_numbers(installed), version_numbers(wanted)
     if new < old:
-        raise ClusterError(f"Slurm {installed} is installed, and going back to {wanted} can lose its jobs. Keep {installed}.")
+        raise ClusterError(
+            f"Slurm {installed} is installed, and going back to {wanted} can lose its jobs. Keep {installed}."
+        )
     # Releases come every six months, and each reads the state of the three before it.
     if (new[0] - old[0]) * 12 + new[1] - old[1] > 18:
         raise ClusterError(f"Slurm {wanted} cannot read the state of {installed}. Upgrade by at most three releases.")
@@ -105,7 +111,9 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
             partial(check_source, settings, "mpich"),
         ],
         "munge_enabled": [partial(check_munge_key, settings)],
-        "cuda_enabled": [partial(require, settings, "cuda_version", r"auto|\d+\.\d+\.\d+", "auto or a release such as 12.9.1")],
+        "cuda_enabled": [
+            partial(require, settings, "cuda_version", r"auto|\d+\.\d+\.\d+", "auto or a release such as 12.9.1")
+        ],
         "ephemeral_disk_enabled": [
             partial(disks.check_name, settings["ephemeral_disk_device"]),
             partial(require, settings, "ephemeral_disk_mount_point", *plain_path),
@@ -115,7 +123,9 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
             partial(gpu_types.normalized_aliases, settings["slurm_gpu_aliases"]),
             partial(require, settings, "slurm_reserved_memory_mb", r"auto|\d+", "auto or a number of MB"),
             *(
-                partial(require, {"slurm_time_servers": server.strip()}, "slurm_time_servers", r"[\w.:-]+", "host names")
+                partial(
+                    require, {"slurm_time_servers": server.strip()}, "slurm_time_servers", r"[\w.:-]+", "host names"
+                )
                 for server in settings["slurm_time_servers"]
             ),
         ],

@@ -12,7 +12,6 @@ CLUSTER_GROUPS = ("slurm_controller", "slurm_compute", "slurm_login")
 @dataclass(frozen=True)
 class Host:
     name: str
-    groups: list[str]
     facts: Mapping[str, Any]
     # Role variables in their declared types. An invalid one has its default here, and a message in setting_errors.
     settings: Mapping[str, Any]

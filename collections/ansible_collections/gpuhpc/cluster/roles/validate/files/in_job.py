@@ -36,7 +36,9 @@ def memory_limit_mb() -> int | None:
         if controllers in ("", "memory"):
             leaf = Path("/sys/fs/cgroup", controllers, group.lstrip("/"))
             name = "memory.limit_in_bytes" if controllers else "memory.max"
-            limits += [(folder / name).read_text().strip() for folder in (leaf, *leaf.parents) if (folder / name).exists()]
+            limits += [
+                (folder / name).read_text().strip() for folder in (leaf, *leaf.parents) if (folder / name).exists()
+            ]
     return min((int(limit) >> 20 for limit in limits if limit.isdigit()), default=None)
 
 

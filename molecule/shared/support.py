@@ -1,0 +1,114 @@
+"""What the scenarios' tests share: lab hosts for testinfra, and playbook runs."""
+
+import functools
+import json
+import os
+import re
+import shlex
+import subprocess
+import time
+from dataclasses import dataclass
+
+import testinfra
+
+from lab import hosts
+from lab.paths import REPO, SSH_KEY
+
+COLLECTION = REPO / "collections/ansible_collections/gpuhpc/cluster"
+MPI_PROGRAM = (COLLECTION / "roles/validate/files/mpi_world.c").read_text()
+WATCHED = "/etc /opt /scratch /usr/local /var/lib/dpkg/status /var/lib/gpuhpc /var/lib/rpm/rpmdb.sqlite"
+
+
+@functools.cache
+def host(name, user="root"):
+    address = hosts.overlay()[name]["ansible_host"]
+    options = f"{hosts.SSH_OPTIONS} -o ControlPath=~/.ansible/gpuhpc-%C"
+    return testinfra.get_host(f"ssh://{user}@{address}", ssh_identity_file=str(SSH_KEY), ssh_extra_args=options)
+
+
+def try_as_user(name, script):
+    """Runs a script in a new login shell of the ordinary user."""
+    return host(name, "demo").run("timeout --kill-after=5 90 bash --login -c %s < /dev/null", script)
+
+
+def as_user(name, script):
+    result = try_as_user(name, script)
+    assert result.rc == 0, result.stderr
+    return result.stdout.strip()
+
+
+def put(name, path, text):
+    as_user(name, f"printf %s {shlex.quote(text)} > {path}")
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.5)
+
+
+def snapshot():
+    """When each managed file last changed, and which run of each daemon this is, on every host."""
+    files = f"find {WATCHED} -printf '%p %C@\\n' 2> /dev/null"
+    daemons = "systemctl show --property=Id,InvocationID,MainPID munge slurmctld slurmd sackd systemd-logind chrony"
+    return {
+        name: set(host(name).run(f"{files}; {daemons} | paste - - - -").stdout.splitlines()) for name in hosts.overlay()
+    }
+
+
+def ranks(output):
+    """(rank, world size, host) for each line of the MPI program."""
+    return sorted((int(r), int(s), name) for r, s, name in re.findall(r"rank (\d+) of (\d+) on (\S+)", output))
+
+
+@dataclass
+class Run:
+    status: int
+    output: str
+
+    @property
+    def text(self):
+        """The output without Ansible's line wrapping."""
+        return " ".join(self.output.split())
+
+    def total(self, counter):
+        return sum(map(int, re.findall(rf" {counter}=(\d+)", self.output.partition("PLAY RECAP")[2])))
+
+
+def playbook(inventory, path, *options, **variables):
+    """Runs a playbook as a user would, with the repo's ansible.cfg instead of molecule's."""
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("ANSIBLE_")}
+    command = [
+        "ansible-playbook",
+        "-i",
+        inventory,
+        "-i",
+        "inventories/lab",
+        path,
+        *options,
+        "-e",
+        json.dumps(variables),
+    ]
+    done = subprocess.run(
+        command,
+        cwd=REPO,
+        env={**environment, "ANSIBLE_NOCOLOR": "1"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+    print(done.stdout[-6000:])
+    return Run(done.returncode, done.stdout)
+
+
+def validation_table(run):
+    rows = [re.split(r"\s{2,}", line.strip()) for line in run.output.splitlines()]
+    header = next(row for row in rows if row[:2] == ["node", "registered"])
+    return {
+        row[0]: dict(zip(header[1:], row[1:], strict=True))
+        for row in rows
+        if len(row) == len(header) and row[1] in ("passed", "FAILED")
+    }

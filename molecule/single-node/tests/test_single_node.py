@@ -1,0 +1,83 @@
+import re
+
+from support import MPI_PROGRAM, as_user, host, playbook, put, ranks, snapshot, validation_table, wait_until
+
+SITE = "inventories/single-node"
+
+
+def test_node_is_idle_with_its_gpu():
+    wait_until(lambda: "State=IDLE" in as_user("md01", "scontrol show node md01"))
+    assert re.search(r"Gres=gpu:tesla_m60:1\b", as_user("md01", "scontrol show node md01"))
+    assert as_user("md01", "sinfo --noheader --format='%P %f'") == "all* tesla_m60,vram8gb,maxwell"
+
+
+def test_slurm_came_from_our_rpm_repository():
+    installed = host("md01").check_output(
+        "dnf --quiet repoquery --installed --queryformat='%{name} %{from_repo}' 'slurm*'"
+    )
+    names = ["slurm", "slurm-perlapi", "slurm-slurmctld", "slurm-slurmd", "slurm-torque"]
+    assert installed.splitlines() == [f"{name} gpuhpc-slurm" for name in names]
+    files = host("md01").check_output("rpm --query --list slurm")
+    assert "/gpu_nvml.so" in files
+    assert "/cgroup_v2.so" in files
+
+
+def test_epels_newer_slurm_does_not_replace_ours():
+    assert "slurm-0:99" in host("md01").check_output("dnf --quiet repoquery --repo=epel slurm")
+    host("md01").check_output("dnf --assumeyes upgrade")
+    assert host("md01").check_output("rpm --query --queryformat='%{VERSION}' slurm") == "24.11.5"
+
+
+def test_an_upgrade_of_the_packages_would_restart_nothing():
+    assert "restart" not in host("md01").check_output("rpm --query --scripts slurm-slurmd slurm-slurmctld")
+
+
+def test_qsub_runs_a_job_and_qstat_lists_it():
+    put("md01", "job.sh", "#!/bin/sh\nsleep 5\nhostname\n")
+    job = as_user("md01", "qsub -o qsub.out job.sh")
+    assert job in as_user("md01", "qstat")
+    wait_until(lambda: not as_user("md01", "squeue --noheader"))
+    assert as_user("md01", "cat qsub.out") == "md01"
+
+
+def test_only_a_job_with_gres_opens_the_gpu():
+    probe = "sh -c 'cat /dev/nvidia0 2>&1; true'"
+    assert as_user("md01", f"srun --gres=gpu:1 {probe}").endswith("No such device or address")
+    assert as_user("md01", f"srun {probe}").endswith("Operation not permitted")
+
+
+def test_the_only_gpu_comes_with_all_cpus():
+    assert as_user("md01", "srun --gres=gpu:1 nproc") == as_user("md01", "sinfo --noheader --format=%c")
+
+
+def test_maxwell_gets_a_cuda_that_compiles_for_it():
+    put("md01", "empty.cu", "__global__ void kernel() {}\nint main() {}\n")
+    assert "release 12.9" in as_user("md01", "nvcc -arch=sm_52 -o empty empty.cu && nvcc --version")
+
+
+def test_mpi_runs_under_both_launchers():
+    put("md01", "world.c", MPI_PROGRAM)
+    as_user("md01", "mpicc -o world world.c")
+    for launch in ("srun --ntasks=2", "salloc --ntasks=2 mpiexec"):
+        assert ranks(as_user("md01", f"{launch} ./world")) == [(0, 2, "md01"), (1, 2, "md01")]
+
+
+def test_firewalld_opens_ports_to_the_cluster_now_and_after_a_reboot():
+    for scope in ("", "--permanent"):
+        rules = host("md01").check_output(f"firewall-cmd {scope} --list-rich-rules")
+        opened = re.findall(r'source address="10.213.77.0/24" port port="([\d-]+)"', rules)
+        assert sorted(opened) == ["61000-63999", "64000-64999", "6817", "6818"]
+
+
+def test_validate_passes():
+    wait_until(lambda: not as_user("md01", "squeue --noheader"))
+    run = playbook(SITE, "playbooks/validate.yml")
+    assert run.status == 0
+    assert list(validation_table(run)["md01"].values()) == ["passed"] * 5 + ["not run"] * 2
+
+
+def test_check_mode_finds_nothing_to_change():
+    before = snapshot()
+    run = playbook(SITE, "site.yml", "--check", "--diff")
+    assert (run.status, run.total("changed")) == (0, 0)
+    assert snapshot() == before

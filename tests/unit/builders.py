@@ -1,0 +1,75 @@
+"""Small records, facts and settings for the unit tests."""
+
+from pathlib import Path
+
+from ansible_collections.gpuhpc.cluster.plugins.module_utils import hardware
+
+REPO = Path(__file__).parents[2]
+COLLECTION = REPO / "collections/ansible_collections/gpuhpc/cluster"
+BASE_SLURM_CONF = "# Ours\nClusterName=cluster\nSelectType=select/cons_tres\nPrologFlags=Contain\nKillWait=60\n"
+
+
+def slurmd_output(cores=16, threads=1, memory=64000, gres=""):
+    return (
+        f"NodeName=x CPUs={cores * threads} Boards=1 SocketsPerBoard=1 CoresPerSocket={cores} ThreadsPerCore={threads} "
+        f"RealMemory={memory}{gres and ' Gres='}{gres}\nUpTime=0-00:01:00\n"
+    )
+
+
+def found(gpus=0, on_pci=None, **geometry):
+    l40 = {"name": "NVIDIA L40", "memory_mib": 46068, "generation": "ada"}
+    driver = {"version": "580.1", "gpus": [{**l40, "minor": minor, "uuid": f"GPU-{minor}"} for minor in range(gpus)]}
+    output = slurmd_output(gres=f"gpu:nvidia_l40:{gpus}" if gpus else "", **geometry)
+    return hardware.describe(output, ["26b5"] * (gpus if on_pci is None else on_pci), driver)[0]
+
+
+def record(name, address="10.0.0.1", groups=(), node_conf=None, hostname=None, in_dns=False, **hardware_options):
+    return {
+        "name": name,
+        "inventory_name": name,
+        "hostname": hostname or name,
+        "address": address,
+        "network": address.rpartition(".")[0] + ".0/24",
+        "in_dns": in_dns,
+        "found": found(**hardware_options),
+        "wanted": {"groups": list(groups), "node_conf": node_conf or {}, "gpu_aliases": {}, "reserved_memory_mb": None},
+    }
+
+
+def cluster(base=BASE_SLURM_CONF, **settings):
+    return {
+        "controller": {"hostname": "ctl", "address": "10.0.0.2"},
+        "base_files": {"slurm.conf": base, "cgroup.conf": "ConstrainCores=yes\n", "gres.conf": "AutoDetect=nvml\n"},
+        "slurm_conf": {},
+        "cgroup_conf": {},
+        "partitions": {"all": {}},
+        "extra_files": {},
+        **settings,
+    }
+
+
+def facts(hostname, *cidrs, **changes):
+    """A healthy bare host. The first address has the default route."""
+    return {
+        "os": {"release": "debian13", "family": "Debian", "name": "Debian 13", "architecture": "x86_64"},
+        "hostname": hostname,
+        "addresses": [{"cidr": cidr, "default": cidr == cidrs[0]} for cidr in cidrs],
+        "dns_addresses": [],
+        "firewall": None,
+        "is_root": True,
+        "has_systemd": True,
+        "free_mb": 50000,
+        "unsettled": [],
+        "packages": {},
+        "clock_offset": 0,
+        "slurm_account": dict.fromkeys(("uid", "gid", "uid_owner", "gid_owner")),
+        "login_user": {"name": "admin", "uid": 1000},
+        "local_home": None,
+        "pci_gpus": [],
+        "driver": {"installed": False, "version": None},
+        "foreign_slurm": None,
+        "is_slurm_node": False,
+        "recorded_controller": None,
+        "recorded_hosts": {},
+        **changes,
+    }

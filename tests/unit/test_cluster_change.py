@@ -1,0 +1,184 @@
+"""The order of a change, against a scripted controller. The scenarios run the same code against real slurmctld."""
+
+import json
+
+import pytest
+from ansible_collections.gpuhpc.cluster.plugins.module_utils.cluster_change import ClusterChange
+from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils.records import RecordStore
+from ansible_collections.gpuhpc.cluster.plugins.module_utils.slurmctld import Jobs, NoSlurmctld
+from builders import BASE_SLURM_CONF, cluster, record
+
+
+def job_on(*nodes):
+    return Jobs(frozenset(nodes), frozenset({"all"}))
+
+
+class ScriptedController(NoSlurmctld):
+    def __init__(self):
+        self.calls, self.job_answers, self.load_errors = [], [Jobs()], []
+
+    def is_running(self):
+        return True
+
+    def jobs(self):
+        return self.job_answers.pop(0) if len(self.job_answers) > 1 else self.job_answers[0]
+
+    def drain(self, names, reason):
+        self.calls.append(f"drain {','.join(sorted(names))}: {reason}")
+        return True
+
+    def undrain(self, names):
+        self.calls += [f"undrain {name}" for name in names]
+
+    def load(self, settings, restart):
+        self.calls.append("restart" if restart else "reconfigure")
+        if self.load_errors:
+            raise self.load_errors.pop()
+
+
+class Site:
+    """Two nodes, g1 and g2, already running."""
+
+    def __init__(self, root):
+        self.root, self.slurm = root, ScriptedController()
+        self.base = f"{BASE_SLURM_CONF}StateSaveLocation={root}\n"
+        self.apply(record("g1", gpus=2), record("g2", gpus=2), settings={})
+        (root / "clustername").touch()
+        self.slurm.calls.clear()
+
+    def apply(self, *records, settings=None, accept=(), check_mode=False):
+        change = ClusterChange(RecordStore(self.root / "records"), self.root / "etc", self.slurm, check_mode)
+        return change.apply(None if settings is None else cluster(self.base, **settings), list(records), accept)
+
+    def files(self):
+        return {path: path.read_text() for path in self.root.rglob("*") if path.is_file()}
+
+    def conf(self):
+        return (self.root / "etc/slurm.conf").read_text()
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path)
+
+
+def test_same_input_or_small_memory_drift_changes_nothing(site):
+    before = site.files()
+    assert not site.apply(record("g1", gpus=2, memory=63700), settings={})["changed"]
+    assert (site.files(), site.slurm.calls) == (before, [])
+
+
+def test_run_with_one_new_node_keeps_the_others_and_the_settings(site):
+    site.apply(settings={"slurm_conf": {"KillWait": 5}})
+    assert site.apply(record("g3", gpus=2))["added"] == ["g3"]
+    assert "NodeName=g[1-3] " in site.conf()
+    assert "KillWait=5\n" in site.conf()
+
+
+def test_check_mode_shows_the_difference_and_touches_nothing(site):
+    before = site.files()
+    result = site.apply(record("g1", gpus=2, cores=32), check_mode=True)
+    assert result["changed"]
+    assert any("NodeName=g1 CPUs=32" in entry["after"] for entry in result["diff"])
+    assert (site.files(), site.slurm.calls) == (before, [])
+
+
+def test_edit_by_hand_is_repaired(site):
+    before = site.files()
+    (site.root / "etc/slurm.conf").write_text(site.conf() + "Stray=1\n")
+    assert site.apply()["changed"]
+    assert site.files() == before
+
+
+def test_idle_node_is_drained_first_and_a_busy_one_waits(site):
+    site.slurm.job_answers = [job_on("g2")]
+    assert site.apply(record("g1", gpus=4), record("g2", gpus=4))["pending"] == ["g2"]
+    assert site.slurm.calls == ["drain g1: changing its definition", "reconfigure"]
+    assert site.conf().count("gpu:l40:4") == site.conf().count("gpu:l40:2") == 1
+
+
+@pytest.mark.parametrize("answers", [[Jobs(), job_on("g1")], [None]], ids=["job starts before the drain", "no answer"])
+def test_node_that_may_be_busy_keeps_its_line(site, answers):
+    before, site.slurm.job_answers = site.files(), answers
+    assert site.apply(record("g1", gpus=4))["pending"] == ["g1"]
+    assert site.files() == before
+
+
+def test_harmless_change_applies_to_a_busy_node(site):
+    site.slurm.job_answers = [job_on("g1")]
+    assert site.apply(record("g1", gpus=2, node_conf={"Weight": 5}))["pending"] == []
+    assert site.slurm.calls == ["reconfigure"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"partitions": {"other": {}}}, "Removing the partition all"),
+        ({"slurm_conf": {"SelectType": "select/linear"}}, "Changing SelectType"),
+        ({"slurm_conf": {"ClusterName": "new"}}, "belongs to the cluster 'cluster'"),
+    ],
+)
+def test_change_that_would_lose_jobs_is_refused(site, settings, cause):
+    before, site.slurm.job_answers = site.files(), [job_on()]
+    with pytest.raises(ClusterError, match=cause):
+        site.apply(settings=settings)
+    assert site.files() == before
+
+
+def test_new_port_restarts_slurmctld(site):
+    site.apply(settings={"slurm_conf": {"SlurmctldPort": 7000}})
+    assert site.slurm.calls == ["restart"]
+
+
+def test_rejected_configuration_is_rolled_back_with_its_records_and_drains(site):
+    before, site.slurm.load_errors = site.files(), [ClusterError("No.")]
+    with pytest.raises(ClusterError, match="previous files are back"):
+        site.apply(record("g1", gpus=4), record("g3"), settings={"extra_files": {"topology.conf": "x"}})
+    assert site.files() == before
+    assert site.slurm.calls[-1] == "undrain g1"
+
+
+def test_run_killed_before_the_reconfigure_is_made_up_for(site):
+    site.slurm.load_errors = [KeyboardInterrupt()]
+    with pytest.raises(KeyboardInterrupt):
+        site.apply(record("g3"))
+    assert site.apply(record("g3"))["changed"]
+    assert not site.apply(record("g3"))["changed"]
+    assert site.slurm.calls == ["reconfigure", "reconfigure"]
+
+
+def test_extra_file_goes_when_the_site_drops_it(site):
+    site.apply(settings={"extra_files": {"topology.conf": "x"}})
+    assert (site.root / "etc/topology.conf").read_text() == "x\n"
+    site.apply(settings={})
+    assert not (site.root / "etc/topology.conf").exists()
+
+
+@pytest.mark.parametrize(
+    ("hardware", "alarm"),
+    [
+        ({"gpus": 1}, "1 of 2 recorded GPUs found"),
+        ({"gpus": 2, "on_pci": 3}, "the driver shows 2 of 3 GPUs on PCI"),
+        ({"gpus": 2, "memory": 32000}, "32000 of 64000 recorded MB found"),
+    ],
+)
+def test_less_hardware_is_an_alarm_until_accepted(site, hardware, alarm):
+    before = site.files()
+    assert site.apply(record("g1", **hardware))["alarms"] == {"g1": alarm}
+    assert (site.files(), site.slurm.calls) == (before, [f"drain g1: {alarm}"])
+    assert site.apply(record("g1", **hardware), accept=["g1"])["changed"]
+    assert site.apply(record("g1", **hardware))["alarms"] == {}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [("{", "unreadable"), ("[]", "incomplete"), ('{"format": 2}', "format 2")]
+)
+def test_bad_record_stops_the_change(site, content, cause):
+    (site.root / "records/nodes/g2.json").write_text(content)
+    with pytest.raises(ClusterError, match=f"g2.json .*{cause}"):
+        site.apply(record("g3"))
+
+
+def test_records_state_their_format(site):
+    assert [json.loads(path.read_text())["format"] for path in site.root.rglob("*.json")] == [1, 1, 1]

@@ -1,0 +1,132 @@
+import hashlib
+import io
+import tarfile
+
+import pynvml
+import pytest
+from ansible_collections.gpuhpc.cluster.plugins.module_utils import (
+    cuda_redist,
+    daemons,
+    disks,
+    host_gpus,
+    host_system,
+    nvml,
+)
+from ansible_collections.gpuhpc.cluster.plugins.module_utils.disks import Device
+from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+
+
+@pytest.mark.parametrize(
+    ("os_release", "family", "release"),
+    [
+        ('ID=debian\nVERSION_ID="13"', "Debian", "debian13"),
+        ('# It\'s Ubuntu\nID=ubuntu\nID_LIKE=debian\nVERSION_ID="24.04"', "Debian", "ubuntu24.04"),
+        ('ID="rocky"\nID_LIKE="rhel centos fedora"\nVERSION_ID="9.6"', "RedHat", "el9"),
+        ('ID="rhel"\nID_LIKE="fedora"\nVERSION_ID="10.0"', "RedHat", "el10"),
+        ('ID="amzn"\nID_LIKE="fedora"\nVERSION_ID="2023"', "other", "amzn2023"),
+    ],
+)
+def test_operating_system(os_release, family, release):
+    system = host_system.operating_system(os_release, "x86_64")
+    assert (system["family"], system["release"]) == (family, release)
+
+
+def test_pci_counts_nvidias_gpus_only(tmp_path):
+    slots = {
+        "a": "0x10de 0x030200 0x26b5",
+        "audio": "0x10de 0x040300 0x22ba",
+        "bmc": "0x1a03 0x030000 0x2000",
+        "vm": "0x10de 0x030200 0x20b0",
+    }
+    for slot, values in slots.items():
+        (tmp_path / slot).mkdir()
+        for name, value in zip(("vendor", "class", "device"), values.split(), strict=True):
+            (tmp_path / slot / name).write_text(f"{value}\n")
+    (tmp_path / "vm/driver").symlink_to("../../drivers/vfio-pci")
+    assert host_gpus.pci_device_ids(tmp_path) == ["26b5"]
+
+
+def test_nvml_binding_agrees_with_nvidias():
+    assert {
+        getattr(pynvml, f"NVML_DEVICE_ARCH_{name.upper()}"): name for name in nvml.ARCHITECTURES.values()
+    } == nvml.ARCHITECTURES
+    assert list(nvml.Memory._fields_) == pynvml.c_nvmlMemory_t._fields_
+    assert nvml.ERROR_NOT_SUPPORTED == pynvml.NVML_ERROR_NOT_SUPPORTED
+    assert max(pynvml.NVML_DEVICE_NAME_V2_BUFFER_SIZE, pynvml.NVML_DEVICE_UUID_V2_BUFFER_SIZE) <= nvml.TEXT_SIZE
+
+
+@pytest.mark.parametrize(
+    ("active", "changed", "start", "restarts"),
+    [
+        ("active", [], True, False),
+        ("active", ["key"], False, True),
+        ("failed", [], True, True),
+        ("inactive", ["key"], False, False),
+    ],
+)
+def test_daemon_restarts_only_when_stale_or_wanted(active, changed, start, restarts):
+    unit = {"ActiveState": active, "UnitFileState": "enabled", "NeedDaemonReload": "no"}
+    assert ("restart" in daemons.actions(unit, changed, start)) == restarts
+
+
+ROOT = Device("/dev/vda1", "ext4", "root", "1", ("/",))
+EPHEMERAL = Device("/dev/vdb", "vfat", "EPHEMERAL0", "2")
+BLANK = Device("/dev/vdc")
+
+
+@pytest.mark.parametrize(
+    ("devices", "name", "chosen"),
+    [([ROOT, BLANK], "", None), ([ROOT, EPHEMERAL, BLANK], "", EPHEMERAL), ([ROOT, EPHEMERAL], "UUID=2", EPHEMERAL)],
+)
+def test_disk_is_chosen_by_label_or_name(devices, name, chosen):
+    assert disks.select(devices, name) == chosen
+
+
+@pytest.mark.parametrize(
+    ("devices", "name", "cause"),
+    [
+        ([EPHEMERAL, EPHEMERAL], "", "both fit"),
+        ([ROOT], "LABEL=data", "No disk is LABEL=data"),
+        ([Device("/dev/vdb", "LVM2_member", uuid="3")], "UUID=3", "formats nothing"),
+    ],
+)
+def test_unclear_disk_is_refused(devices, name, cause):
+    with pytest.raises(ClusterError, match=cause):
+        disks.select(devices, name)
+
+
+def test_mount_neither_hides_files_nor_takes_anothers_mount_point(tmp_path):
+    with pytest.raises(ClusterError, match="already mounts something else"):
+        disks.fstab_line(EPHEMERAL, "", tmp_path, f"/dev/vdz {tmp_path} auto defaults 0 0\n")
+    (tmp_path / "thesis").touch()
+    with pytest.raises(ClusterError, match="would hide"):
+        disks.fstab_line(EPHEMERAL, "", tmp_path, "")
+
+
+def install_cuda(folder, checksum=None):
+    with tarfile.open(folder / "archive", "w:gz") as tar:
+        member = tarfile.TarInfo("top/bin/nvcc")
+        member.size = 4
+        tar.addfile(member, io.BytesIO(b"nvcc"))
+    checksum = checksum or hashlib.sha256((folder / "archive").read_bytes()).hexdigest()
+    toolkit = cuda_redist.Toolkit(folder / "cuda", "13.0.2", "minimal")
+    toolkit.install([{"relative_path": "archive", "sha256": checksum}], folder.joinpath)
+    return toolkit
+
+
+def test_toolkit_notices_a_damaged_file(tmp_path):
+    toolkit = install_cuda(tmp_path)
+    assert (toolkit.is_complete(), toolkit.is_foreign()) == (True, False)
+    (tmp_path / "cuda/bin/nvcc").write_text("")
+    assert not toolkit.is_complete()
+
+
+def test_archive_with_a_bad_checksum_is_not_unpacked(tmp_path):
+    with pytest.raises(ClusterError, match="archive has SHA-256"):
+        install_cuda(tmp_path, "0" * 64)
+    assert not (tmp_path / "cuda/bin").exists()
+
+
+def test_manifest_without_a_required_component_is_refused():
+    with pytest.raises(ClusterError, match="has no cuda_cudart for linux-sbsa"):
+        cuda_redist.select_archives({"cuda_nvcc": {"linux-sbsa": {"sha256": ""}}}, "minimal", "aarch64")

@@ -1,0 +1,58 @@
+"""Validation must fail when a cluster is wrong, which no healthy lab shows."""
+
+import pytest
+from ansible_collections.gpuhpc.cluster.plugins.module_utils import verdicts
+from ansible_collections.gpuhpc.cluster.plugins.module_utils.slurmctld import NodeState, parse_nodes
+
+RECORDED = [{"uuid": "GPU-a", "minor": 1}, {"uuid": "GPU-b", "minor": 0}]
+CONFINED = {"cores": True, "memory": True, "devices": True}
+NO_GPU = {"open_minors": [], "usable_cpus": 1, "allocated_cpus": 1, "memory_limit_mb": 256, "allocated_memory_mb": 256}
+ONE_GPU = {"open_minors": [1], "listed_uuids": ["GPU-a"]}
+ALL_GPUS = {"listed_uuids": ["GPU-b", "GPU-a"], "cuda": {"stage": "correct"}, "pytorch": {"stage": "correct"}}
+
+
+@pytest.mark.parametrize(
+    ("one", "all_", "not_passed"),
+    [
+        ({}, {}, {}),
+        ({"listed_uuids": ["GPU-b"]}, {}, {"nvidia-smi": "FAILED"}),
+        ({"listed_uuids": ["GPU-a", "GPU-b"], "open_minors": [0, 1]}, {}, {"nvidia-smi": "FAILED"}),
+        ({}, {"listed_uuids": ["GPU-a"]}, {"GPUs": "FAILED"}),
+        ({}, {"cuda": {"stage": "failed", "detail": "x"}}, {"CUDA": "FAILED"}),
+        ({}, {"cuda": {"stage": "held back"}}, {"CUDA": "not run"}),
+        ({}, {"pytorch": {"stage": "absent", "detail": "x"}}, {"PyTorch": "not run"}),
+    ],
+)
+def test_gpus(one, all_, not_passed):
+    row = verdicts.of_gpus(RECORDED, {**ONE_GPU, **one}, {**ALL_GPUS, **all_}, "")
+    assert {check: verdict.result for check, verdict in row.items() if verdict.result != "passed"} == not_passed
+
+
+@pytest.mark.parametrize(
+    ("leak", "kind"),
+    [
+        ({"open_minors": [0]}, "devices"),
+        ({"usable_cpus": 8}, "cores"),
+        ({"memory_limit_mb": None}, "memory"),
+        ({"memory_limit_mb": 9000}, "memory"),
+    ],
+)
+def test_leak_fails_unless_the_site_switched_that_confinement_off(leak, kind):
+    assert verdicts.of_confinement({**NO_GPU, **leak}, ONE_GPU, CONFINED) == (
+        "FAILED",
+        f"a job could use {kind} that it did not get",
+    )
+    assert verdicts.of_confinement({**NO_GPU, **leak}, ONE_GPU, {**CONFINED, kind: False}).result == "not run"
+
+
+def test_worlds_of_one_fail():
+    assert verdicts.of_mpi("rank 0 of 1 on a\nrank 0 of 1 on b\n", 2).result == "FAILED"
+    assert verdicts.of_mpi("rank 1 of 2 on b\nrank 0 of 2 on a\n", 2).result == "passed"
+
+
+def test_a_reason_cannot_pose_as_a_field():
+    listing = (
+        "NodeName=n1 Arch=x86_64\n   State=IDLE+DRAIN Weight=1\n   Partitions=a,b\n   SlurmdStartTime=None\n"
+        "   Reason=was State=DOWN [root@2026-01-01T00:00:00]\n"
+    )
+    assert parse_nodes(listing) == {"n1": NodeState(frozenset({"IDLE", "DRAIN"}), "was State=DOWN", False, ("a", "b"))}
