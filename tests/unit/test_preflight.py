@@ -82,6 +82,14 @@ def test_host_blockers_name_host_and_cause(node_facts, message):
     assert blocker.startswith(message)
 
 
+def test_node_is_not_upgraded_ahead_of_the_controller():
+    controller_facts = facts("ctl", "10.0.0.1/24", packages={"slurm-smd": "25.11.8-1"}, recorded_controller={"a": 1})
+    all_facts = {"ctl": controller_facts, "n1": facts("n1", "10.0.0.2/24")}
+    hosts = {name: Host(name, each, *ROLE_SETTINGS.of_host({})) for name, each in all_facts.items()}
+    blockers, _ = preflight.check(Site(hosts, "ctl", {"all": list(hosts)}, hosts_in_run=["n1"]))
+    assert blockers == ["n1: Slurm 26.05.6 cannot join a controller on 25.11.8. Upgrade that first."]
+
+
 def test_upgrade_over_three_releases_is_allowed():
     assert check(packages={"slurm-smd": "24.11.5-1.gpuhpc0.debian13"})[0] == []
 
@@ -133,6 +141,7 @@ def test_cuda_13_on_maxwell_is_refused():
 @pytest.mark.parametrize(
     ("node_facts", "message"),
     [
+        ({"pci_gpus": ["20b0"], "driver": {"installed": True, "version": "550.1"}}, "ctl, n1: before CUDA 13, nvcc"),
         ({"local_home": "b"}, "ctl, n1: /home is not shared"),
         ({"login_user": {"name": "admin", "uid": 1001}}, "The uid of admin differs (1000 on ctl; 1001 on n1)"),
         ({"address": "44.0.0.2/24"}, "n1: a public address and no active firewalld or ufw"),

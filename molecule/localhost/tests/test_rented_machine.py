@@ -1,5 +1,6 @@
 """A clone, `make setup` and one ansible-playbook, typed by an ordinary user on the GPU machine itself."""
 
+import os
 import subprocess
 import sys
 
@@ -14,6 +15,7 @@ PLAYBOOK = (
     "cd gpuhpc && .venv/bin/ansible-playbook -i inventories/localhost"
     " -e @/etc/lab/variables.json -e build_store_cache=~/builds"
 )
+UV = os.environ.get("UV", "uv")
 LAB_HOST_PYTHON = "3.13"
 
 
@@ -33,16 +35,14 @@ def output_of(*command):
 def rented_machine(tmp_path_factory):
     """Has git, make and pip, and a folder of wheels in place of the package index."""
     requirements = tmp_path_factory.mktemp("wheels") / "requirements.txt"
-    output_of(
-        "uv", "export", "--frozen", "--no-dev", "--no-emit-project", "--no-hashes", f"--output-file={requirements}"
-    )
+    output_of(UV, "export", "--frozen", "--no-dev", "--no-emit-project", "--no-hashes", f"--output-file={requirements}")
     host("rented").check_output("apt-get update && apt-get install --yes --no-install-recommends git make python3-pip")
     pins = output_of(
-        *("uv", "pip", "compile", "--no-deps", f"--python-version={LAB_HOST_PYTHON}", f"--python={sys.executable}"),
+        *(UV, "pip", "compile", "--no-deps", f"--python-version={LAB_HOST_PYTHON}", f"--python={sys.executable}"),
         requirements,
     )
     requirements.write_bytes(pins)
-    download = ["uv", "tool", "run", "pip", "download", "--no-deps", "--only-binary=:all:", "--ignore-requires-python"]
+    download = [UV, "tool", "run", "pip", "download", "--no-deps", "--only-binary=:all:", "--ignore-requires-python"]
     output_of(
         *download, f"--python-version={LAB_HOST_PYTHON}", f"--dest={MIRROR_FILES / 'wheels'}", "uv", "-r", requirements
     )

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ..module_utils import gpu_support
 from ..module_utils.errors import ClusterError
 from . import addressing, host_checks, setting_checks
 from .site import Host, Site, cluster_members
@@ -58,6 +59,22 @@ def network_warnings(hosts: list[Host], identities: Mapping[str, Mapping[str, An
             yield f"{listed(names)}: all call themselves {hostname}, which misleads MPI. Change their host names."
 
 
+def cuda_warnings(hosts: list[Host]) -> Iterator[str]:
+    automatic = gpu_support.cuda_for_all((host.facts["pci_gpus"], host.facts["driver"]["version"]) for host in hosts)
+    affected = [
+        host.name
+        for host in hosts
+        if host.settings["cuda_enabled"]
+        and host.facts["os"]["release"] == "debian13"
+        and host.settings["cuda_version"].replace("auto", automatic).startswith(("11.", "12."))
+    ]
+    if affected:
+        yield (
+            f"{listed(affected)}: before CUDA 13, nvcc cannot compile with Debian 13's C library. "
+            "Use CUDA 13, which needs driver 580 and Turing or newer, or use Debian 12."
+        )
+
+
 def check(site: Site) -> tuple[list[str], list[str]]:
     """Blockers and warnings."""
     if site.controller not in site.hosts:
@@ -82,4 +99,4 @@ def check(site: Site) -> tuple[list[str], list[str]]:
         )
     except ClusterError as error:
         identities, problems = {}, [f"{site.controller}: {error}"]
-    return [*blockers, *problems], [*user_warnings(hosts), *network_warnings(hosts, identities)]
+    return [*blockers, *problems], [*user_warnings(hosts), *network_warnings(hosts, identities), *cuda_warnings(hosts)]

@@ -56,16 +56,31 @@ def version_numbers(version: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", version.partition("-")[0])))
 
 
-def check_slurm_build(host: Host) -> None:
+def installed_slurm(host: Host) -> str:
+    package = "slurm" if host.facts["os"]["family"] == "RedHat" else "slurm-smd"
+    return str(host.facts["packages"].get(package, "").partition("-")[0])
+
+
+def check_controller_is_not_older(host: Host, site: Site) -> None:
+    controller = site.hosts[site.controller]
+    is_installing = site.controller in site.hosts_in_run and controller.settings["slurm_build_enabled"]
+    controllers = slurm_version(controller) if is_installing else installed_slurm(controller)
+    if controllers and version_numbers(slurm_version(host))[:2] > version_numbers(controllers)[:2]:
+        raise ClusterError(
+            f"Slurm {slurm_version(host)} cannot join a controller on {controllers}. Upgrade that first."
+        )
+
+
+def check_slurm_build(host: Host, site: Site) -> None:
     if not host.settings["slurm_build_prebuilt_dir"]:
         require(host.settings, "slurm_build_version", r"\d+\.\d+\.\d+", "a full version, such as 26.05.6")
     version = slurm_version(host)
     wanted = version_numbers(version)
     if wanted < OLDEST_SLURM:
         raise ClusterError(f"Slurm {version} cannot report its GPUs. Set slurm_build_version to 24.11 or newer.")
-    installed = host.facts["packages"].get("slurm" if host.facts["os"]["family"] == "RedHat" else "slurm-smd")
-    if installed and not host.facts["foreign_slurm"]:
-        check_upgrade(installed.partition("-")[0], version)
+    if (installed := installed_slurm(host)) and not host.facts["foreign_slurm"]:
+        check_upgrade(installed, version)
+    check_controller_is_not_older(host, site)
     if not host.settings["slurm_build_prebuilt_dir"]:
         check_source(host.settings, "slurm_build")
         for patch in host.settings["slurm_build_patches"]:
@@ -105,7 +120,7 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
     settings = host.settings
     plain_path = (r"(/[\w.+-]+)+/?", "an absolute path without spaces")
     by_switch: dict[str, list[Callable[[], object]]] = {
-        "slurm_build_enabled": [partial(check_slurm_build, host)],
+        "slurm_build_enabled": [partial(check_slurm_build, host, site)],
         "mpich_enabled": [
             partial(require, settings, "mpich_version", r"\d[\w.]*", "a version, such as 5.0.2"),
             partial(check_source, settings, "mpich"),

@@ -6,7 +6,7 @@
 # A driver that came another way is not installed over, even if it does not work.
 - name: Install the driver, or finish installing it
   ansible.builtin.include_tasks: install.yml
-  when: not _common_host.driver.installed or _nvidia_driver.packages | intersect(_common_host.packages) | length > 0
+  when: not _common_host.driver.installed or _nvidia_driver_choice.packages | intersect(_common_host.packages) | length > 0
 
 - name: End a check before the driver is loaded
   ansible.builtin.meta: end_role

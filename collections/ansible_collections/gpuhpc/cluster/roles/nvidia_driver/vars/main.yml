@@ -32,5 +32,5 @@ _nvidia_driver_by_release:
   ubuntu24.04: "{{ _nvidia_driver_ubuntu }}"
   el9: "{{ _nvidia_driver_el }}"
   el10: "{{ _nvidia_driver_el }}"
-_nvidia_driver: "{{ _nvidia_driver_by_release[_common_os.release] }}"
+_nvidia_driver_choice: "{{ _nvidia_driver_by_release[_common_os.release] }}"
 _nvidia_driver_headers: "{{ 'kernel-devel' if _common_os.family == 'RedHat' else 'linux-headers' }}-{{ nvidia_driver_kernel }}"

@@ -46,6 +46,7 @@ _slurm_build_families:
       - make
       - mariadb-devel
       - munge-devel
+      - munge-libs
       - numactl-devel
       - pam-devel
       - patch
