@@ -1,16 +1,16 @@
 """Starts, reaches and removes the lab's hosts."""
 
 import json
-import shlex
 import shutil
 import signal
 import socket
+import subprocess
 import time
 from collections.abc import Mapping
 from pathlib import Path
 
 from . import images, machine, mirror, sites
-from .commands import LABEL, LabError, as_root, podman, podman_words, run, say
+from .commands import LABEL, PODMAN, LabError, as_root, podman, podman_words, run, say
 from .paths import BUILDS, LAB, MIRROR_FILES, NVML_HEADERS, OVERLAY, RUNNING, SSH_KEY
 
 SUBNET = "10.213.77"
@@ -19,6 +19,16 @@ FIRST_HOST = 10
 HOME_VOLUME = f"{LABEL}-home"
 START_TIMEOUT_SECONDS = 120
 EPHEMERAL_DISK_SIZE = "256M"
+# Never --privileged, which would show this machine's disks.
+SYSTEM_OPTIONS = (
+    "--systemd=always",
+    "--cgroupns=private",
+    "--cap-add=SYS_ADMIN,MKNOD,NET_ADMIN,NET_RAW,SYS_NICE,SYS_PTRACE,AUDIT_WRITE",
+    "--security-opt=apparmor=unconfined",
+    "--security-opt=label=disable",
+    "--pids-limit=-1",
+    "--shm-size=1g",
+)
 # Host keys are new at every start.
 SSH_OPTIONS = "-o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o IdentitiesOnly=yes -o LogLevel=ERROR"
 
@@ -49,25 +59,11 @@ def start(host: sites.Host, address: str, variables: Mapping[str, str]) -> None:
     devices = [f"--device-cgroup-rule=c {machine.GPU_DEVICE_MAJOR}:{minor} rwm" for minor in range(len(host.gpus))]
     if host.ephemeral_disk:
         devices.append(f"--device={attach_ephemeral_disk(host)}")
-    podman(
-        *(
-            "run",
-            "--detach",
-            f"--name={LABEL}-{host.name}",
-            f"--label={LABEL}",
-            f"--hostname={host.hostname or host.name}",
-        ),
-        *(f"--network={LABEL}", f"--ip={address}", "--no-hosts", "--dns=none", "--http-proxy=false"),
-        # Never --privileged, which would show this machine's disks.
-        *(
-            "--systemd=always",
-            "--cgroupns=private",
-            "--cap-add=SYS_ADMIN,MKNOD,NET_ADMIN,NET_RAW,SYS_NICE,SYS_PTRACE,AUDIT_WRITE",
-        ),
-        *("--security-opt=apparmor=unconfined", "--security-opt=label=disable", "--pids-limit=-1", "--shm-size=1g"),
-        *(f"--volume={describe_hardware(host, variables)}:/etc/lab:ro", f"--volume={HOME_VOLUME}:/home"),
-        *(*devices, *machine.container_limits(), *machine.cgroup_parent(), images.ensure(host.image)),
-    )
+    names = [f"--name={LABEL}-{host.name}", f"--label={LABEL}", f"--hostname={host.hostname or host.name}"]
+    network = [f"--network={LABEL}", f"--ip={address}", "--no-hosts", "--dns=none", "--http-proxy=false"]
+    volumes = [f"--volume={describe_hardware(host, variables)}:/etc/lab:ro", f"--volume={HOME_VOLUME}:/home"]
+    options = [*names, *network, *volumes, *devices, *SYSTEM_OPTIONS, *machine.run_options()]
+    podman("run", "--detach", *options, images.ensure(host.image))
 
 
 def wait_for_port(address: str, port: int, container: str) -> None:
@@ -78,8 +74,8 @@ def wait_for_port(address: str, port: int, container: str) -> None:
             if probe.connect_ex((address, port)) == 0:
                 return
         time.sleep(0.3)
-    log = run("sh", "-c", shlex.join(map(str, as_root("podman", "logs", f"{LABEL}-{container}"))) + " 2>&1")
-    raise LabError(f"{container} did not open port {port}. It printed:\n{log.decode()}")
+    subprocess.run(as_root(*PODMAN, "logs", "--tail=30", f"{LABEL}-{container}"), check=False)
+    raise LabError(f"{container} did not open port {port}. The end of its output is above.")
 
 
 def overlay() -> dict[str, dict[str, str]]:

@@ -73,6 +73,11 @@ def container_limits() -> list[str]:
     return [f"--ulimit=nofile={files}:{files}", f"--ulimit=nproc={processes}:{processes}"]
 
 
+def run_options() -> list[str]:
+    # conmon's own cgroup would outlive the lab.
+    return ["--cgroups=no-conmon", *container_limits(), *cgroup_parent()]
+
+
 def cgroup_parent() -> list[str]:
     """Under cgroup v1, keeps the hosts inside the caller's memory limit."""
     for line in Path("/proc/self/cgroup").read_text().splitlines():

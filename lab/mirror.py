@@ -23,7 +23,7 @@ REPACK_ARGUMENTS = {
 
 
 def run_tools(options: list[str], *command: str) -> bytes:
-    common = (f"--label={LABEL}", "--network=host", "--security-opt=label=disable", *machine.container_limits())
+    common = (f"--label={LABEL}", "--network=host", "--security-opt=label=disable", *machine.run_options())
     return podman("run", *common, *options, images.ensure("tools"), *command)
 
 

@@ -98,6 +98,7 @@ def test_upgrade_over_three_releases_is_allowed():
     ("variables", "message"),
     [
         ({"mpich_enabled": "maybe"}, "ctl, n1: mpich_enabled is 'maybe'. Set it to true or false."),
+        ({"mpich_enabled:\xa0false": None}, "has stray characters in its name"),
         ({"slurm_conf": None}, "slurm_conf is set to nothing"),
         ({"cuda_version": 12.9}, "cuda_version is 12.9. Set it to text, in quotes."),
         ({"cuda_version": "12.9"}, "a release such as 12.9.1"),

@@ -37,4 +37,4 @@ class ActionModule(ActionBase):
             for warning in warnings:
                 Display().warning(warning)
         message = "\n".join(["Nothing was changed. Fix these, then run again:", *(f"- {text}" for text in blockers)])
-        return {"changed": False, "blockers": blockers, **({"failed": True, "msg": message} if blockers else {})}
+        return {"changed": False, **({"failed": True, "msg": message} if blockers else {})}

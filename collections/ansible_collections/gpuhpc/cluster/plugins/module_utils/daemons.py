@@ -25,7 +25,7 @@ def actions(unit: dict[str, str], changed_files: list[str], start: bool) -> list
     """The systemctl verbs that bring the unit up to date."""
     is_active = unit["ActiveState"] == "active"
     verbs = []
-    if unit["UnitFileState"] not in ("enabled", "static"):
+    if unit["UnitFileState"] != "enabled":
         verbs.append("enable")
     if (is_active and changed_files) or (start and not is_active):
         verbs.append("restart")

@@ -27,6 +27,4 @@ EXAMPLES = """
   run_once: true
 """
 
-RETURN = """
-blockers: {description: "Each with its hosts, cause and fix.", returned: always, type: list, elements: str}
-"""
+RETURN = ""

@@ -16,7 +16,7 @@ def empty_group(group: str, groups: Mapping[str, list[str]], fix: str) -> str:
 
 def blockers(groups: Mapping[str, list[str]], job_slices: int | str) -> list[str]:
     if not groups["all"]:
-        return ["The inventory has no hosts. Pass one with -i; inventories/demo/hosts.ini shows its three groups."]
+        return ["The inventory has no hosts. Pass one with -i; inventories/demo/hosts shows its three groups."]
     if int(job_slices) > 1:
         return ["Job slicing hides the controller from the other slices. Set the job template's slicing to 1."]
     found = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -36,7 +37,13 @@ class RoleSettings:
         return result.validated_parameters[name]
 
     def of_host(self, variables: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
-        settings, errors = dict(self.defaults), []
+        settings = dict(self.defaults)
+        # Text pasted from a web page can hold a no-break space, which YAML takes for a part of the name.
+        errors = [
+            f"the variable {name!a:.80} has stray characters in its name. Type that line again."
+            for name in variables
+            if name not in self.options and re.split(r"\W", str(name))[0] in self.options
+        ]
         for name in self.options.keys() & variables.keys():
             try:
                 settings[name] = self.convert(name, variables[name])

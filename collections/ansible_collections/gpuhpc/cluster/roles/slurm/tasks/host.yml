@@ -43,9 +43,13 @@
   register: _slurm_tmpfiles
   changed_when: _slurm_tmpfiles.stderr is search('^(Created|Changing) ', ignorecase=true, multiline=true)
 
-- name: Have logind read its settings
-  gpuhpc.cluster.daemon:
-    name: systemd-logind
-    files: [/etc/systemd/logind.conf.d/gpuhpc.conf]
-    start: false
+# A restart could end a desktop session, and older releases of systemd have no reload for logind.
+- name: Have logind read its settings, if it still removes shared memory
+  ansible.builtin.shell: |
+    state=$(busctl get-property org.freedesktop.login1 /org/freedesktop/login1 org.freedesktop.login1.Manager RemoveIPC)
+    if [ "$state" = "b true" ]; then
+        systemctl kill --signal=HUP systemd-logind && echo signalled
+    fi
+  register: _slurm_logind
+  changed_when: _slurm_logind.stdout == 'signalled'
   when: common_is_compute | bool
