@@ -44,6 +44,9 @@ if [ ! -e /etc/ssh/ssh_host_ed25519_key ]; then
     hostname > /etc/hostname
     printf '127.0.0.1 localhost\n127.0.1.1 %s\n' "$(hostname)" > /etc/hosts
     : > /etc/resolv.conf
+    # Debian 12's chrony does not start where it may not set the clock.
+    mkdir -p /etc/systemd/system/chrony.service.d
+    printf '[Unit]\nConditionCapability=\n' > /etc/systemd/system/chrony.service.d/lab.conf
 fi
 
 exec /sbin/init

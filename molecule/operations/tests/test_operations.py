@@ -130,6 +130,14 @@ def test_key_from_a_vault_reaches_every_host_and_no_log(tmp_path):
     assert as_user("login", "srun --nodelist=node02 hostname") == "ubuntu"
 
 
+def test_damaged_install_is_repaired_from_the_controller_without_a_cache():
+    host(NODE).check_output("echo damaged > /opt/mpich/4.0.2/bin/mpicc")
+    run = playbook(INVENTORY, "site.yml", "--tags=mpich", f"--limit={NODE}", build_store_cache="")
+    assert run.status == 0
+    assert "Download the source" not in run.output
+    assert "mpicc for MPICH version 4.0.2" in as_user(NODE, "mpicc -v 2>&1")
+
+
 def fetch_packages(folder):
     archive = subprocess.run(
         [*hosts.ssh_command(CONTROLLER), "cd /var/lib/gpuhpc/repositories/slurm-* && tar --create *.deb"],

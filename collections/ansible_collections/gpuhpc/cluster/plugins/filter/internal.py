@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
+from ansible import constants
 from ansible.module_utils.common.validation import check_type_list
 
 from ..module_utils import gpu_support
@@ -36,6 +38,11 @@ def as_list(value: Any) -> list[str]:
     return [str(item).strip() for item in check_type_list(value or [])]
 
 
+def folder_or_temporary(folder: str) -> str:
+    """Ansible removes its temporary folder when the run ends. The config lookup would make a new one at each use."""
+    return str(Path(folder).expanduser().resolve() if folder else constants.DEFAULT_LOCAL_TMP)
+
+
 class FilterModule:
     def filters(self) -> dict[str, Callable[..., Any]]:
         return {
@@ -43,6 +50,7 @@ class FilterModule:
             "_bare_checksum": build_inputs.bare_checksum,
             "_build_key": build_inputs.build_key,
             "_cuda_release": cuda_release,
+            "_folder_or_temporary": folder_or_temporary,
             "_identities": identities,
             "_kernel_modules": gpu_support.kernel_modules,
             "_prebuilt_packages": build_inputs.prebuilt_packages,
