@@ -44,9 +44,10 @@ if [ ! -e /etc/ssh/ssh_host_ed25519_key ]; then
     hostname > /etc/hostname
     printf '127.0.0.1 localhost\n127.0.1.1 %s\n' "$(hostname)" > /etc/hosts
     : > /etc/resolv.conf
-    # Debian 12's chrony does not start where it may not set the clock.
+    # The clock is this machine's, so chrony runs without the right to set it, and without trying.
     mkdir -p /etc/systemd/system/chrony.service.d
-    printf '[Unit]\nConditionCapability=\n' > /etc/systemd/system/chrony.service.d/lab.conf
+    printf '[Unit]\nConditionCapability=\n[Service]\nExecStart=\nExecStart=!/usr/sbin/chronyd -x\n' \
+        > /etc/systemd/system/chrony.service.d/lab.conf
 fi
 
 exec /sbin/init

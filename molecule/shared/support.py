@@ -28,7 +28,7 @@ def host(name, user="root"):
 
 def try_as_user(name, script):
     """Runs a script in a new login shell of the ordinary user."""
-    return host(name, "demo").run("timeout --kill-after=5 90 bash --login -c %s < /dev/null", script)
+    return host(name, "demo").run("timeout --kill-after=5 45 bash --login -c %s < /dev/null", script)
 
 
 def as_user(name, script):

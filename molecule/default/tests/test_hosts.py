@@ -18,8 +18,8 @@ def test_host_runs_its_own_daemons_only(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_host_resolves_its_peers(name):
-    for peer in set(NAMES) - {name}:
+def test_host_resolves_itself_and_its_peers_to_cluster_addresses(name):
+    for peer in NAMES:
         assert host(name).addr(peer).ipv4_addresses == host(peer).interface("eth0").addresses[:1]
 
 

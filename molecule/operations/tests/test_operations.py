@@ -18,7 +18,8 @@ def configure(limit, **variables):
 
 
 def sinfo(fields, node="node02"):
-    return as_user("login", f"sinfo --noheader --partition=gpu --nodes={node} --format='{fields}'")
+    line = as_user("login", f"sinfo --noheader --partition=gpu --nodes={node} --format='{fields}'")
+    return line.replace("planned", "idle")
 
 
 def slurm_conf():

@@ -162,6 +162,7 @@ class ClusterChange:
             "pending": sorted(self.pending),
             "added": sorted(self.records.keys() - self.old_records.keys()),
             "controller_address": cluster["controller"]["address"],
+            "host_count": len(self.records),
             "hosts_lines": peers.hosts_lines(self.records),
             "firewall_sources": peers.firewall_sources(self.records),
             "ports": peers.ports(files["slurm.conf"]),

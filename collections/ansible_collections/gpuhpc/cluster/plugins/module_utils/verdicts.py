@@ -40,7 +40,8 @@ def unavailable(state: NodeState) -> str | None:
         return f"the node takes no jobs ({state.reason})"
     if not state.partitions:
         return "the node is in no partition"
-    return None if state.flags == {"IDLE"} else "the node is busy"
+    # PLANNED lingers after the waiting job has gone. If one still waits, ours gets no turn and says so.
+    return None if state.flags - {"PLANNED"} == {"IDLE"} else "the node is busy"
 
 
 def of_gpus(recorded: list[Report], one_gpu: Report, all_gpus: Report, no_kernel_reason: str) -> dict[str, Verdict]:

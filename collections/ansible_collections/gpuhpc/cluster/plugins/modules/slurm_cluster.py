@@ -53,6 +53,7 @@ alarms: {description: What each node has lost of its hardware., returned: succes
 pending: {description: Busy nodes that kept their old line., returned: success, type: list, elements: str}
 added: {description: Hosts that had no record before., returned: success, type: list, elements: str}
 controller_address: {description: Where nodes reach slurmctld., returned: success, type: str}
+host_count: {description: How many hosts have a record., returned: success, type: int}
 hosts_lines: {description: The cluster's lines for /etc/hosts., returned: success, type: list, elements: str}
 firewall_sources: {description: The subnets and hosts of the cluster., returned: success, type: list, elements: str}
 ports: {description: "The ports of C(slurmctld), C(slurmd) and C(srun).", returned: success, type: dict}

@@ -69,9 +69,15 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import hardware, host_gpus, node_lines
+from ..module_utils import hardware, host_gpus, node_lines, nvml
 from ..module_utils.module_main import finish
 from ..module_utils.runner import attempt
+
+
+def probe(driver: dict[str, Any]) -> str:
+    # Before 24.11.6, `slurmd -C` unloads NVML twice and can crash. A preloaded library is never unloaded.
+    result = attempt(["slurmd", "-C"], environment={"LD_PRELOAD": nvml.LIBRARY} if driver["version"] else {})
+    return result.output or f"nothing, with exit status {result.status}"
 
 
 def describe(module: Any) -> dict[str, Any]:
@@ -81,7 +87,7 @@ def describe(module: Any) -> dict[str, Any]:
     if not options["compute"]:
         return {"changed": False, "record": record}
     gpus = host_gpus.read()
-    record["found"], warnings = hardware.describe(attempt(["slurmd", "-C"]).output, gpus["pci_gpus"], gpus["driver"])
+    record["found"], warnings = hardware.describe(probe(gpus["driver"]), gpus["pci_gpus"], gpus["driver"])
     [line] = node_lines.lines({record["name"]: node_lines.from_record(record)})
     warnings = [f"{record['inventory_name']}: {warning}" for warning in warnings]
     return {"changed": False, "record": record, "node_line": line, "warnings": warnings}

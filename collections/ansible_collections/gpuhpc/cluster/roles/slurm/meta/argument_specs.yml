@@ -60,7 +60,7 @@ argument_specs:
       slurm_manage_hosts_file:
         type: bool
         default: true
-        description: Lists in /etc/hosts the cluster's hosts that DNS does not know.
+        description: Lists in /etc/hosts the hosts that DNS does not know, and takes the host's own name off loopback.
       slurm_manage_firewall:
         type: bool
         default: true

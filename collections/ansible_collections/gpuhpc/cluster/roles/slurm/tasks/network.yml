@@ -1,9 +1,9 @@
 ---
 - name: List the cluster's hosts that DNS does not know
-  ansible.builtin.blockinfile:
-    path: /etc/hosts
-    marker: "# {mark} gpuhpc.cluster"
-    block: "{{ _slurm_cluster.hosts_lines | join('\n') }}"
+  gpuhpc.cluster.cluster_hosts:
+    lines: "{{ _slurm_cluster.hosts_lines }}"
+    address: "{{ _slurm_identity.address if _slurm_cluster.host_count > 1 else omit }}"
+    own_names: ["{{ _slurm_identity.name }}", "{{ _slurm_identity.hostname.split('.')[0] }}"]
   when: slurm_manage_hosts_file | bool
 
 - name: Open Slurm's and MPI's ports to the cluster
