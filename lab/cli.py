@@ -25,6 +25,8 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def open_ssh(host: str, user: str, command: list[str]) -> None:
+    # Whether argparse keeps the separator depends on Python's version.
+    command = command[1:] if command[:1] == ["--"] else command
     ssh = hosts.ssh_command(host, user, terminal=sys.stdin.isatty() and sys.stdout.isatty())
     os.execvp("ssh", [*ssh, *([shlex.join(command)] if len(command) > 1 else command)])
 

@@ -52,9 +52,8 @@ def snapshot():
     """When each managed file last changed, and which run of each daemon this is, on every host."""
     files = f"find {WATCHED} -printf '%p %C@\\n' 2> /dev/null"
     daemons = "systemctl show --property=Id,InvocationID,MainPID munge slurmctld slurmd sackd systemd-logind chrony"
-    return {
-        name: set(host(name).run(f"{files}; {daemons} | paste - - - -").stdout.splitlines()) for name in hosts.overlay()
-    }
+    command = f"{files}; {daemons} | paste - - - -"
+    return {f"{name}: {line}" for name in hosts.overlay() for line in host(name).run(command).stdout.splitlines()}
 
 
 def ranks(output):

@@ -11,7 +11,7 @@ def test_check_mode_passes_and_changes_nothing():
     run = playbook(DEMO, "site.yml", "--check", "--diff")
     assert run.status == 0
     assert "Would configure Slurm" in run.text
-    assert snapshot() == before
+    assert sorted(snapshot() ^ before) == []
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_preflight_lists_every_blocker_at_once_and_changes_nothing(spoiled_hosts
     assert "- ctl: slurm_partitions: Slurm reserves the name 'default'" in run.text
     assert "- ctl, gpu01, gpu02, cpu01: cuda_components is 'everything'. Set it to one of minimal, full" in run.text
     assert "/home is not shared" in run.text
-    assert snapshot() == before
+    assert sorted(snapshot() ^ before) == []
 
 
 def test_preflight_waits_for_the_package_lock():

@@ -11,7 +11,7 @@ def test_second_run_touches_nothing_and_logs_no_secret():
     before = snapshot()
     run = playbook(DEMO, "site.yml", "--diff", "-vvv")
     assert (run.status, run.total("changed")) == (0, 0)
-    assert snapshot() == before
+    assert sorted(snapshot() ^ before) == []
     assert host("ctl").check_output("base64 --wrap=0 /etc/munge/munge.key")[:40] not in run.output
     assert "MUNGE:" not in run.output
     assert len(re.findall(r"^(ok: \[gpu01|included: .* gpu01)", run.output, re.MULTILINE)) <= MOST_TASKS_ON_A_GPU_NODE
@@ -22,7 +22,7 @@ def test_check_mode_shows_a_change_without_making_it():
     run = playbook(DEMO, "site.yml", "--check", "--diff", slurm_conf={"killwait": "90"})
     assert (run.status, run.total("changed")) == (0, 1)
     assert "-KillWait=60 +KillWait=90" in run.text
-    assert snapshot() == before
+    assert sorted(snapshot() ^ before) == []
 
 
 @pytest.mark.parametrize(

@@ -80,4 +80,4 @@ def test_check_mode_finds_nothing_to_change():
     before = snapshot()
     run = playbook(SITE, "site.yml", "--check", "--diff")
     assert (run.status, run.total("changed")) == (0, 0)
-    assert snapshot() == before
+    assert sorted(snapshot() ^ before) == []

@@ -5,7 +5,7 @@ name: hostlist
 short_description: Fold host names into one Slurm hostlist expression
 description:
   - Sorts the names, drops repeats, and keeps zero padding. C(scontrol show hostnames) gives the names back.
-author: The gpuhpc developers (@gpuhpc)
+author: The gpuhpc developers
 options:
   _input:
     description: Host names.

@@ -5,7 +5,7 @@ name: parse_slurmd_c
 short_description: Read the output of slurmd -C
 description:
   - Takes one host's output from any Slurm release, with or without messages from standard error in it.
-author: The gpuhpc developers (@gpuhpc)
+author: The gpuhpc developers
 options:
   _input:
     description: The output, of at most 16 MB.

@@ -20,6 +20,7 @@ PARALLEL_NODES = 16
 JOB_MINUTES = 10
 QUEUE_SECONDS = 30
 SMALL_JOB_MB = 256
+NO_TURN = "nodes are busy|Immediate execution impossible|Connection timed out"
 # Each node compiles its own copy, so no shared folder is needed.
 MPI_JOB = 'd=$(mktemp -d) && trap \'rm -r "$d"\' EXIT && printf %s "$1" | mpicc -x c -o "$d/world" - && "$d/world"'
 
@@ -36,10 +37,12 @@ class Validator:
     no_mpi_reason: str
 
     def job(self, options: list[str], script: str, *arguments: str) -> str:
-        limits = [f"--time={JOB_MINUTES}", f"--immediate={QUEUE_SECONDS}", "--job-name=validate", "--chdir=/"]
-        command = ["srun", *limits, *options, "bash", "--login", "-c", script, "validate", *arguments]
+        # With a minimum, a partition's shorter time limit does not hold the job back.
+        limits = [f"--time={JOB_MINUTES}", "--time-min=1", f"--immediate={QUEUE_SECONDS}"]
+        srun = ["srun", "--job-name=validate", "--chdir=/", *limits, *options]
+        command = [*srun, "bash", "--login", "-c", script, "validate", *arguments]
         result = attempt(["runuser", f"--user={self.user}", "--", *command], timeout=(JOB_MINUTES + 2) * 60)
-        if re.search(r"nodes are busy|Immediate execution impossible|timed out", result.stderr) and not result.stdout:
+        if "Unable to allocate resources" in result.stderr and re.search(NO_TURN, result.stderr):
             raise NoTurnError("other jobs took the node")
         if not result.ok:
             raise ClusterError(" ".join(result.stderr.split())[-500:] or f"srun ended with status {result.status}")
@@ -64,9 +67,9 @@ class Validator:
             reports = {0: self.report(name, state, 0)}
             if count := sum(record["found"]["detected_gpus"].values()):
                 work = {"cuda_source": self.sources["cuda"], "run_kernels": not self.no_kernel_reason}
-                reports.update(
-                    {gpus: self.report(name, state, gpus, **(work if gpus == count else {})) for gpus in {1, count}}
-                )
+                reports[count] = self.report(name, state, count, **work)
+                if count > 1:
+                    reports[1] = self.report(name, state, 1)
                 row.update(verdicts.of_gpus(record["found"]["gpus"], reports[1], reports[count], self.no_kernel_reason))
             row["confinement"] = verdicts.of_confinement(reports[0], reports.get(1), confined)
         except ClusterError as error:

@@ -6,7 +6,7 @@ module: preflight
 short_description: List everything that would stop site.yml
 description:
   - Runs on the control machine, once per play, and fails with one message that lists every blocker.
-author: The gpuhpc developers (@gpuhpc)
+author: The gpuhpc developers
 attributes:
   check_mode: {description: Runs as usual., support: full}
   diff_mode: {description: Changes nothing., support: N/A, details: There is no difference to show.}
