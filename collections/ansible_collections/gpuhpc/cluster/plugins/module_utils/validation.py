@@ -20,7 +20,7 @@ PARALLEL_NODES = 16
 JOB_MINUTES = 10
 QUEUE_SECONDS = 30
 SMALL_JOB_MB = 256
-NO_TURN = "nodes are busy|Immediate execution impossible|Connection timed out"
+NO_TURN = "nodes are busy|Immediate execution impossible"
 # Each node compiles its own copy, so no shared folder is needed.
 MPI_JOB = 'd=$(mktemp -d) && trap \'rm -r "$d"\' EXIT && printf %s "$1" | mpicc -x c -o "$d/world" - && "$d/world"'
 
