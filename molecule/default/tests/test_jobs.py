@@ -85,6 +85,13 @@ def test_srun_and_mpiexec_can_start_behind_the_firewall(mpi_program):
         assert [size for _, size, _ in ranks(as_user("gpu02", f"{launch} {mpi_program}"))] == [3, 3, 3]
 
 
+def test_mpirun_follows_an_uneven_allocation(mpi_program):
+    output = as_user("ctl", f"salloc --nodes=3 --ntasks=4 sh -c 'mpirun {mpi_program}; srun hostname'")
+    srun_hosts = [line for line in output.splitlines() if " " not in line]
+    assert sorted(name for _, _, name in ranks(output)) == sorted(srun_hosts)
+    assert len(srun_hosts) == 4
+
+
 def test_cxx_and_fortran_programs_run():
     put("ctl", "world.cpp", MPI_PROGRAM)
     fortran = (

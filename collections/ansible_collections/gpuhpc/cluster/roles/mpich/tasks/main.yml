@@ -17,6 +17,13 @@
     build_store_dest: "{{ mpich_prefix }}"
     build_store_role: mpich
 
+- name: Have mpiexec take its nodes from Slurm
+  ansible.builtin.template:
+    src: mpiexec.j2
+    dest: "{{ mpich_prefix }}/bin/{{ item }}"
+    mode: "0755"
+  loop: [mpiexec, mpirun]
+
 - name: Put MPICH in login shells
   ansible.builtin.template:
     src: profile.sh.j2
