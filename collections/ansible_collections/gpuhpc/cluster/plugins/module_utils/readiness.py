@@ -13,17 +13,19 @@ UNLISTED = NodeState(frozenset({"UNKNOWN"}))
 
 def wait(slurm: Slurmctld, names: list[str], timeout_seconds: int) -> dict[str, Any]:
     deadline = time.monotonic() + timeout_seconds
+    resumed: set[str] = set()
     while True:
         listed = slurm.nodes()
         states = {name: listed.get(name, UNLISTED) for name in names}
         problems = {name: problem for name, state in states.items() if (problem := state.registration_problem)}
-        if not problems or time.monotonic() > deadline:
+        ours = [name for name, state in states.items() if name not in problems and state.is_drained_by_us]
+        # Slurm counts a node as silent from the end of its drain until it answers, so look again afterwards.
+        slurm.undrain(ours)
+        resumed.update(ours)
+        if not (problems or ours) or time.monotonic() > deadline:
             break
         time.sleep(1)
 
-    registered = {name: state for name, state in states.items() if name not in problems}
-    ours = [name for name, state in registered.items() if state.is_drained_by_us]
-    slurm.undrain(ours)
     if problems:
         raise ClusterError(
             "\n".join(f"{name} did not register: {problem}." for name, problem in problems.items())
@@ -31,7 +33,7 @@ def wait(slurm: Slurmctld, names: list[str], timeout_seconds: int) -> dict[str, 
         )
     warnings = [
         f"{name} takes no jobs ({state.reason}). When that is settled: scontrol update NodeName={name} State=RESUME"
-        for name, state in registered.items()
-        if state.is_held and name not in ours
+        for name, state in states.items()
+        if state.is_held and name not in resumed
     ]
-    return {"changed": bool(ours), "resumed": ours, "warnings": warnings}
+    return {"changed": bool(resumed), "resumed": sorted(resumed), "warnings": warnings}
