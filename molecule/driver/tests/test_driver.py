@@ -22,10 +22,8 @@ def first_run(kernel):
     return playbook(INVENTORY, "site.yml", "--tags=nvidia_driver", nvidia_driver_kernel=kernel)
 
 
-def test_dkms_builds_the_open_modules(first_run, kernel):
-    assert re.search(
-        rf"nvidia-current-open/535\S+, {kernel}, x86_64: installed", host("bare01").check_output("dkms status")
-    )
+def test_dkms_builds_the_modules(first_run, kernel):
+    assert re.search(rf"nvidia-current/535\S+, {kernel}, x86_64: installed", host("bare01").check_output("dkms status"))
     assert host("bare01").exists("nvidia-smi")
     assert "libcuda.so.1" in host("bare01").check_output("ldconfig --print-cache")
 

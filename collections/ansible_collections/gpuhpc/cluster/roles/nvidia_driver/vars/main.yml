@@ -20,11 +20,8 @@ _nvidia_driver_el:
 _nvidia_driver_by_release:
   debian12:
     source: debian
-    packages:
-      - nvidia{{ _nvidia_driver_open_suffix }}-kernel-dkms
-      - nvidia-smi
-      - libcuda1
-      - nvidia-modprobe
+    # Debian's open modules lag the security updates of the libraries, and then cannot be installed with them.
+    packages: [nvidia-kernel-dkms, nvidia-smi, libcuda1, nvidia-modprobe]
   debian13:
     source: nvidia_apt
     packages: [nvidia-driver-cuda, nvidia-kernel-open-dkms]
