@@ -10,7 +10,7 @@ from .paths import REPO
 SITE_COMMAND = ["ansible-playbook", "-i", "inventories/demo", "-i", "inventories/lab", "site.yml"]
 MPI_PROGRAM = REPO / "collections/ansible_collections/gpuhpc/cluster/roles/validate/files/mpi_world.c"
 JOBS = [
-    "sinfo --Node --format='%8N %8T %5c %8m %18G %f'",
+    "sinfo --Node --format='%8N %8T %5c %8m %20G %f'",
     "srun --gres=gpu:1 nvidia-smi -L",
     "mpicc -o mpi_world mpi_world.c",
     "srun --nodes=2 --ntasks-per-node=2 ./mpi_world",
