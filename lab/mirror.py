@@ -1,12 +1,10 @@
 """The hosts' only supplier: a Debian package cache, and a web server in place of SchedMD, MPICH and NVIDIA."""
 
 import hashlib
-import io
-import tarfile
 from pathlib import Path
 
 from . import cuda_mirror, images, machine
-from .commands import LABEL, podman, say
+from .commands import LABEL, podman, run, say
 from .paths import BUILDS, LAB, MIRROR_FILES, NVML_HEADERS
 
 PROXY_PORT = 3142
@@ -41,8 +39,8 @@ def fill() -> None:
 def build_simulator(target: Path) -> None:
     volumes = [f"--volume={LAB / 'simulator'}:/source:ro", f"--volume={NVML_HEADERS}:/nvml:ro"]
     archive = run_tools(["--rm", "--log-driver=none", *volumes], "sh", "/source/build.sh", "/nvml")
-    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        tar.extractall(target, filter="data")
+    target.mkdir()
+    run("tar", "--extract", "--directory", target, stdin=archive)
 
 
 def start(address: str) -> None:
