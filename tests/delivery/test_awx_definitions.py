@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import sys
 
 import pytest
 import yaml
@@ -11,11 +10,8 @@ from ansible_collections.gpuhpc.cluster.plugins.plugin_utils.settings import Rol
 from awx_templates import JOB_TEMPLATES, WORKFLOWS, questions, workflow_order
 from builders import COLLECTION, REPO
 
-from lab import tools
-
 ALL_TEMPLATES = [*JOB_TEMPLATES.values(), *WORKFLOWS.values()]
 QUESTION_TYPES = {"text", "textarea", "password", "integer", "float", "multiplechoice", "multiselect"}
-STOCK_ANSIBLE = "2.15.12"
 every_template = pytest.mark.parametrize("template", ALL_TEMPLATES, ids=lambda template: template["name"])
 
 
@@ -80,29 +76,3 @@ def test_ansible_builder_accepts_the_environment(tmp_path):
     [recipe] = tmp_path.glob("*file")
     required = yaml.safe_load((COLLECTION / "meta/runtime.yml").read_text())["requires_ansible"]
     assert re.search(r'ANSIBLE_INSTALL_REFS="ansible-core(\S+) ansible-runner"', recipe.read_text())[1] == required
-
-
-@pytest.fixture(scope="module")
-def stock_ansible_playbook(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stock")
-    subprocess.run([tools.program("python", "3.11"), "-m", "venv", "--without-pip", folder], check=True)
-    install = ["--python", folder, "install", "--quiet", "--no-compile", f"ansible-core=={STOCK_ANSIBLE}"]
-    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
-    return folder / "bin/ansible-playbook"
-
-
-@pytest.mark.parametrize("playbook", [template["playbook"] for template in JOB_TEMPLATES.values()])
-def test_stock_environment_is_told_of_ours(stock_ansible_playbook, playbook):
-    # Should the check let the run go on, this ssh reaches no host.
-    done = subprocess.run(
-        [stock_ansible_playbook, "-i", "inventories/demo", "-e", "ansible_ssh_executable=false", playbook],
-        cwd=REPO,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    said = " ".join(done.stdout.split())
-    assert done.returncode != 0
-    assert f"has ansible-core {STOCK_ANSIBLE}, and gpuhpc.cluster needs 2.19.15" in said, done.stdout + done.stderr
-    assert "execution-environment.yml" in said

@@ -1,3 +1,4 @@
 ---
-# site.yml fails under 2.19.0 to 2.19.2. This is the oldest release that it has passed on.
-requires_ansible: ">=2.19.15"
+# 2.19.1 to 2.19.3 lose `become` in nested imports (ansible/ansible#85855).
+# In 2.19.0 the template lookup fails on the error of a variable that it does not use.
+requires_ansible: ">=2.19.4"

@@ -3,6 +3,6 @@ galaxy_info:
   author: The gpuhpc developers
   description: Builds and installs MPICH
   license: Apache-2.0
-  min_ansible_version: "2.19.15"
+  min_ansible_version: "2.19.4"
 dependencies:
   - role: gpuhpc.cluster.common
