@@ -162,6 +162,13 @@ def power(name: str, is_on: bool) -> None:
         wait_for_port(overlay()[name]["ansible_host"], 22, name)
 
 
+def crash(name: str) -> None:
+    """Cuts the power, and starts the host again."""
+    podman("kill", f"{LABEL}-{name}")
+    podman("wait", f"{LABEL}-{name}")
+    power(name, True)
+
+
 def reimage(site: str, name: str, address: str = "") -> None:
     """Puts a bare host in the place of a running one, perhaps at another address."""
     [host], variables, folder = sites.load(site, [name]), overlay(), RUNNING / "hosts" / name

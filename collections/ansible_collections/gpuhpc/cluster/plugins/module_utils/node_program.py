@@ -40,11 +40,24 @@ def recreate_slices() -> None:
     mig_boot.recreate()
 
 
-def check_health(fatal_xids: list[int], seconds: int, metrics: str, clear_xids: bool) -> None:
-    from . import health, host_slurm, node_notes, xids
+def own_name() -> str:
+    from . import host_slurm
 
     if not (name := host_slurm.node_name()):
         raise ClusterError("This host is no compute node.")
+    return name
+
+
+def report_lost_jobs() -> None:
+    from . import lost_jobs
+
+    lost_jobs.report(Slurmctld(), own_name())
+
+
+def check_health(fatal_xids: list[int], seconds: int, metrics: str, clear_xids: bool) -> None:
+    from . import health, node_notes, xids
+
+    name = own_name()
     if clear_xids:
         xids.since_boot(is_cleared=True)
     faults = health.examine(node_notes.expected_of(node_notes.read() or "", name), fatal_xids, seconds)
@@ -108,6 +121,7 @@ def main() -> None:
     for action, purpose in (
         (prepare_scratch, "mount the ephemeral disks, and format blank ones; runs at boot"),
         (recreate_slices, "give the GPUs their MIG layout without a look at jobs; runs at boot"),
+        (report_lost_jobs, "fail or requeue the jobs that died with the last boot; Slurm runs it"),
         (prolog, "make a job's scratch; Slurm runs it"),
         (epilog, "remove a job's scratch; Slurm runs it"),
         (enrol, "bring the accounts in line with their groups; a timer runs it"),

@@ -126,6 +126,10 @@ class Slurmctld:
     def set_drain(self, names: Iterable[str], reason: str) -> None:
         run(["scontrol", "update", f"NodeName={hostlist.fold(names)}", "State=DRAIN", f"Reason={reason}"])
 
+    def set_down(self, name: str, reason: str) -> None:
+        """Slurm requeues its jobs, or ends them as NODE_FAIL."""
+        run(["scontrol", "update", f"NodeName={name}", "State=DOWN", f"Reason={reason}"])
+
     def lift_drain(self, names: Iterable[str]) -> None:
         run(["scontrol", "update", f"NodeName={hostlist.fold(names)}", "State=UNDRAIN"])
 

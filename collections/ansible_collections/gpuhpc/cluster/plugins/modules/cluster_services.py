@@ -40,7 +40,8 @@ DAEMONS = ("slurmd", "sackd", "slurmctld", "slurmdbd", "munge")
 FILES = (
     *(f"etc/systemd/system/{name}.service.d/gpuhpc*.conf" for name in (*DAEMONS, "nvidia-fabricmanager")),
     *("etc/systemd/logind.conf.d/gpuhpc.conf", "etc/needrestart/conf.d/gpuhpc.conf"),
-    *("etc/tmpfiles.d/gpuhpc-slurm.conf", "etc/slurm/hooks/health.d/10-health", "usr/local/sbin/gpuhpc-*"),
+    *("etc/tmpfiles.d/gpuhpc-slurm.conf", "usr/local/sbin/gpuhpc-*"),
+    *("etc/slurm/hooks/health.d/10-health", "etc/slurm/hooks/health.d/20-lost-jobs"),
     "var/lib/prometheus/node-exporter/gpuhpc.prom",
 )
 

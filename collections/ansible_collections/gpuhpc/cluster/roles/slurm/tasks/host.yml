@@ -7,6 +7,10 @@
   vars:
     common_packages: [logrotate]
 
+- name: Install the program behind the hooks and /etc/hosts
+  ansible.builtin.import_tasks: ../../common/tasks/node_program.yml
+  when: common_is_compute | bool or slurm_manage_hosts_file | bool
+
 - name: Install the host's files
   gpuhpc.cluster.managed_file:
     src: "{{ item.src }}"

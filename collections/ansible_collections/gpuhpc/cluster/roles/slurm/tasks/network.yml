@@ -2,10 +2,7 @@
 - name: Keep /etc/hosts
   when: slurm_manage_hosts_file | bool
   block:
-    - name: Install the program that follows the controller's list
-      ansible.builtin.import_tasks: ../../common/tasks/node_program.yml
-
-    - name: Install its units
+    - name: Install the units that follow the controller's list
       gpuhpc.cluster.managed_file:
         src: "{{ item | basename }}.j2"
         dest: "{{ item }}"

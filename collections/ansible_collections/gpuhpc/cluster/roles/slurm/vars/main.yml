@@ -41,6 +41,7 @@ _slurm_files:
   - {src: tmpfiles.conf.j2, dest: /etc/tmpfiles.d/gpuhpc-slurm.conf, wanted: true}
   - {src: logrotate.j2, dest: /etc/logrotate.d/gpuhpc-slurm, wanted: true}
   - {src: dispatch, dest: "{{ _slurm_hooks }}/", mode: "0755", wanted: "{{ common_is_compute | bool }}"}
+  - {src: 20-lost-jobs, dest: "{{ _slurm_hooks }}/health.d/", mode: "0755", wanted: "{{ common_is_compute | bool }}"}
   - {src: logind/gpuhpc.conf, dest: /etc/systemd/logind.conf.d/, wanted: "{{ common_is_compute | bool }}"}
   - {src: needrestart/gpuhpc.conf, dest: /etc/needrestart/conf.d/, wanted: "{{ _common_os.family == 'Debian' }}"}
 
