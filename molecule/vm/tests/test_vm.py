@@ -64,10 +64,14 @@ def test_job_opens_only_its_own_gpu_under_cgroup_v2():
 
 
 def test_crash_keeps_users_files_and_clears_the_jobs():
-    as_user("vm", "sbatch --no-requeue --wrap='touch $TMPDIR/litter $USER_SCRATCH/weights; sleep 3600'")
+    script = "touch $TMPDIR/litter $USER_SCRATCH/weights; sleep 3600"
+    job = as_user("vm", f"sbatch --parsable --no-requeue --wrap='{script}'")
     wait_until(lambda: host("vm").file("/scratch/users/demo/weights").exists, PATIENCE_SECONDS)
+    # This makes Slurm save its state. A job whose start it had not saved would run again.
+    root("scontrol reconfigure")
     reboot("vm", "systemctl reboot --force --force")
     assert_jobs_have_striped_scratch()
+    assert root(f"squeue --noheader --states=all --jobs={job} --format=%T") == "NODE_FAIL"
     assert root("find /scratch -name litter -o -name weights") == "/scratch/users/demo/weights"
 
 
