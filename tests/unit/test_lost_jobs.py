@@ -4,6 +4,7 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils.slurmctld import No
 
 BOOT = 1000
 OUR_REASON = "gpuhpc: rebooted under its jobs"
+SCOPE_HOLDER = "/usr/sbin/slurmstepd\0infinity\0"
 
 
 class Controller(Slurmctld):
@@ -21,10 +22,13 @@ class Controller(Slurmctld):
 def look(tmp_path, monkeypatch):
     monkeypatch.setattr(lost_jobs, "HAS_LOOKED", tmp_path / "looked")
     monkeypatch.setattr(lost_jobs, "boot_time", lambda: BOOT)
+    monkeypatch.setattr(lost_jobs, "PROCESSES", tmp_path)
 
-    def downs(queue, controller=None, has_live_steps=False):
+    def downs(queue, controller=None, processes=()):
+        for pid, title in enumerate(["/sbin/init\0", *processes], 1):
+            (tmp_path / str(pid)).mkdir(exist_ok=True)
+            (tmp_path / str(pid) / "cmdline").write_text(title)
         monkeypatch.setattr(lost_jobs, "run", lambda *_, **__: queue)
-        monkeypatch.setattr(lost_jobs, "has_live_steps", lambda: has_live_steps)
         controller = controller or Controller()
         lost_jobs.report(controller, "n1")
         return controller.downs
@@ -42,8 +46,13 @@ def test_other_jobs_leave_the_node_alone(look, queue):
     assert look(queue) == []
 
 
-def test_live_step_overrules_the_clock(look):
-    assert look("4 RUNNING 999\n", has_live_steps=True) == []
+@pytest.mark.parametrize("step", ["4.batch", "4.0", "4.extern stepmgr"])
+def test_live_step_overrules_the_clock(look, step):
+    assert look("4 RUNNING 999\n", processes=[SCOPE_HOLDER, f"slurmstepd: [{step}]\0\0"]) == []
+
+
+def test_holder_of_the_cgroup_v2_scope_is_no_step(look):
+    assert look("4 RUNNING 999\n", processes=[SCOPE_HOLDER]) == [OUR_REASON]
 
 
 def test_node_looks_once_in_a_boot(look):

@@ -14,6 +14,7 @@ from .runner import attempt, run
 from .slurmctld import OUR_REASON, Slurmctld
 
 HAS_LOOKED = Path("/run/gpuhpc/looked-for-lost-jobs")
+PROCESSES = Path("/proc")
 # Not CONFIGURING: such a job waits for this very boot.
 STARTED = ("RUNNING", "SUSPENDED", "STOPPED")
 START_TICKS_FIELD = 19
@@ -26,7 +27,8 @@ def boot_time() -> float:
 
 
 def has_live_steps() -> bool:
-    return attempt(["sh", "-c", "grep -qsx slurmstepd /proc/[0-9]*/comm"]).ok
+    """By their titles: under cgroup v2, an idle node has a `slurmstepd infinity` too."""
+    return attempt(["grep", "-qs", r"^slurmstepd: \[", *map(str, PROCESSES.glob("[0-9]*/cmdline"))]).ok
 
 
 def started_before(moment: float, name: str) -> list[str]:
