@@ -16,7 +16,6 @@ OPTIONS = {
     "mode": {"default": "0644"},
     "look_again": {"type": "bool", "default": False},
 }
-RENDER = trust_as_template("lookup('ansible.builtin.template', _managed_file_src)")
 
 
 class ActionModule(template.ActionModule):
@@ -27,14 +26,19 @@ class ActionModule(template.ActionModule):
         found: dict[str, str] = task_vars["ansible_facts"]["gpuhpc"]["files"]
         return found.get(path)
 
+    def rendered(self, source: str) -> bytes:
+        """Not by the template lookup, which copies every variable for each file."""
+        text = trust_as_template(self._loader.get_text_file_contents(self._find_needle("templates", source)))
+        result = self._templar.template(text, escape_backslashes=False)
+        return b"" if result is None else str(result).encode()
+
     def run(self, tmp: None = None, task_vars: Any = None) -> dict[str, Any]:
         options = self.validate_argument_spec(OPTIONS)[1]
         source, dest = options["src"], options["dest"]
         path = dest + posixpath.basename(source) if dest.endswith("/") else dest
-        if not options.pop("look_again") and (found := self.inspected(path, task_vars)):
-            text = self._templar.evaluate_expression(RENDER, local_variables={"_managed_file_src": source})
-            if found == fingerprint(text.encode(), int(options["mode"], 8)):
-                return {"changed": False, "dest": path}
+        found = None if options.pop("look_again") else self.inspected(path, task_vars)
+        if found and found == fingerprint(self.rendered(source), int(options["mode"], 8)):
+            return {"changed": False, "dest": path}
         self._task.args = {**options, "owner": "root", "group": "root", "directory_mode": "0755"}
         result: dict[str, Any] = super().run(tmp, task_vars)
         return result

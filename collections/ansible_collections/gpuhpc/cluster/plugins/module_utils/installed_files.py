@@ -11,6 +11,8 @@ from pathlib import Path
 PATTERNS = (
     "etc/*/*gpuhpc*",
     "etc/*/*.d/*gpuhpc*",
+    "etc/chrony.conf",
+    "etc/chrony/chrony.conf",
     "etc/systemd/system/*gpuhpc*",
     "etc/systemd/system/*.d/*gpuhpc*",
     "etc/slurm/hooks/*",

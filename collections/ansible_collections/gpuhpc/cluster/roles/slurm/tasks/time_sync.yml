@@ -5,10 +5,9 @@
     common_packages: [chrony]
 
 - name: Name the site's time servers
-  ansible.builtin.template:
+  gpuhpc.cluster.managed_file:
     src: chrony.conf.j2
     dest: "{{ _slurm_chrony.conf }}"
-    mode: "0644"
   when: _slurm_time_servers | length > 0
 
 - name: Run chrony

@@ -1,0 +1,27 @@
+"""Makes Ansible's workers cheaper."""
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+name: quick_forks
+type: aggregate
+short_description: Keep the loaded playbook out of garbage collection
+description:
+  - Ansible forks a worker for each task and host. A collection of garbage there walks all that the worker inherited,
+    and so copies its memory.
+"""
+
+import gc
+from typing import Any
+
+from ansible.plugins.callback import CallbackBase
+
+
+class CallbackModule(CallbackBase):
+    CALLBACK_VERSION = 2.0
+    CALLBACK_TYPE = "aggregate"
+    CALLBACK_NAME = "quick_forks"
+    CALLBACK_NEEDS_ENABLED = False
+
+    def v2_playbook_on_start(self, playbook: Any) -> None:
+        gc.freeze()
