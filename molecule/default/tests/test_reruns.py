@@ -26,6 +26,7 @@ def test_drift_in_files_packages_and_services_is_repaired():
         "/etc/systemd/system/gpuhpc-names.service": "chown demo",
         "/etc/logrotate.d/gpuhpc-slurm": "chgrp demo",
         "/etc/apt/preferences.d/gpuhpc-slurm": "rm",
+        "/etc/munge/munge.key": "chmod g+r",
         "/opt/mpich/4.0.2/bin/mpirun": "chmod a-x",
         "/usr/local/sbin/gpuhpc-node": "truncate --size=+1",
     }
@@ -33,11 +34,12 @@ def test_drift_in_files_packages_and_services_is_repaired():
     before = node.check_output(state)
     node.check_output(" && ".join(f"{command} {path}" for path, command in drift.items()))
     node.check_output("dpkg --remove logrotate && systemctl disable --now slurmd")
+    node.check_output("systemctl disable gpuhpc-scratch && systemctl stop gpuhpc-names.path")
     assert playbook(DEMO, "site.yml", "--limit=gpu01").status == 0
     assert node.check_output(state) == before
     assert node.package("logrotate").is_installed
-    assert node.service("slurmd").is_running
-    assert node.service("slurmd").is_enabled
+    for unit in ("slurmd", "gpuhpc-scratch", "gpuhpc-names.path"):
+        assert (node.service(unit).is_running, node.service(unit).is_enabled) == (True, True), unit
 
 
 def test_tag_partitions_changes_them_and_no_other_setting():

@@ -7,10 +7,13 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from . import daemons
 from .nvidia_redist import RECEIPT_NAME
 from .runner import attempt
 
 SELINUX_CONFIG = Path("/etc/selinux/config")
+# Every host has these, so reading them here spares each two calls.
+COMMON_UNITS = ("gpuhpc-scratch", "gpuhpc-names.path")
 
 
 def has_selinux() -> bool:
@@ -36,6 +39,7 @@ def read() -> dict[str, Any]:
         "recreates_slices": Path("/etc/systemd/system/gpuhpc-mig.service").exists(),
         "prepares_scratch": Path("/etc/systemd/system/gpuhpc-scratch.service").exists(),
         "refreshes_names": Path("/etc/systemd/system/gpuhpc-names.path").exists(),
+        "settled_units": list(filter(daemons.is_settled, COMMON_UNITS)),
         "has_selinux": has_selinux(),
         "has_nfs_home": attempt(["findmnt", "--types=nfs,nfs4,autofs", "--target=/home"]).ok,
         "cuda_toolkits": {

@@ -45,9 +45,12 @@
   loop: "{{ _ephemeral_disk_files }}"
   loop_control:
     label: "{{ item.path }}"
+  register: _ephemeral_disk_installed
 
 - name: Run it at each boot
   gpuhpc.cluster.daemon:
     name: gpuhpc-scratch
     files: []
-  when: _common_host.prepares_scratch or not _common_is_check
+  when:
+    - _common_host.prepares_scratch or not _common_is_check
+    - _ephemeral_disk_installed is changed or 'gpuhpc-scratch' not in _common_host.settled_units

@@ -8,15 +8,30 @@
   no_log: true
   when: not munge_key
 
+# One call, where copy takes two to find a file right.
+- name: Look at this host's key
+  ansible.builtin.stat:
+    path: "{{ _munge_key_file }}"
+    checksum_algorithm: sha256
+    get_mime: false
+    get_attributes: false
+  register: _munge_own_key
+  no_log: true
+
 - name: Install the key
   ansible.builtin.copy:
-    content: "{{ (munge_key or _munge_controllers_key.content) | b64decode }}"
+    content: "{{ _munge_wanted_key }}"
     dest: "{{ _munge_key_file }}"
     owner: munge
     group: munge
     mode: "0600"
   diff: false
   no_log: true
+  when: >-
+    ['checksum', 'pw_name', 'gr_name', 'mode'] | map('extract', _munge_own_key.stat) | map('default', '') | list
+    != [_munge_wanted_key | hash('sha256'), 'munge', 'munge', '0600']
+  vars:
+    _munge_wanted_key: "{{ (munge_key or _munge_controllers_key.content) | b64decode }}"
 
 - name: Run munged with that key
   gpuhpc.cluster.daemon:

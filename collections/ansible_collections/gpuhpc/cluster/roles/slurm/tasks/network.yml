@@ -7,12 +7,15 @@
         src: "{{ item | basename }}.j2"
         dest: "{{ item }}"
       loop: "{{ _slurm_name_units }}"
+      register: _slurm_name_units_installed
 
     - name: Run them
       gpuhpc.cluster.daemon:
         name: gpuhpc-names.path
         files: []
-      when: _common_host.refreshes_names or not _common_is_check
+      when:
+        - _common_host.refreshes_names or not _common_is_check
+        - _slurm_name_units_installed is changed or 'gpuhpc-names.path' not in _common_host.settled_units
 
     - name: List the cluster's hosts that DNS does not know
       gpuhpc.cluster.cluster_hosts:
