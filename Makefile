@@ -1,15 +1,17 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup preview check demo scenario test test-all bench reference lab-check
+.PHONY: help setup preview gpu-check check demo scenario test test-all bench reference lab-check
 
 UV := $(shell command -v uv || echo $(HOME)/.local/bin/uv)
 SCENARIO ?= default
+PROFILE ?= gpu-profile.json
 FLEET ?= examples/slurmd-C.txt
 SCENARIOS := default single-node
-SLOW_SCENARIOS := operations localhost awx installed gpu-stack driver driver-sources air-gap image any-os disks mig nvlink mixed-fleet faults adoption vm nfs
+SLOW_SCENARIOS := operations localhost awx installed gpu-stack driver driver-sources air-gap image any-os disks mig nvlink mixed-fleet faults adoption vm nfs across-nodes upgrade
 
 help:
 	@echo 'make setup     install Ansible into .venv'
 	@echo 'make preview   print slurm.conf and gres.conf for saved `slurmd -C` output (FLEET=file VARS=file)'
+	@echo 'make gpu-check try the GPU code on this machine, without root, and save its profile (PROFILE=file)'
 	@echo 'make check     linters, unit tests and ansible-test sanity'
 	@echo 'make demo      a four-host cluster in containers (needs root or sudo on Linux, as do the next four)'
 	@echo 'make scenario  one molecule scenario (SCENARIO=name)'
@@ -31,6 +33,10 @@ setup: $(UV)
 
 preview: setup
 	@sh scripts/preview.sh "$(FLEET)" "$(VARS)"
+
+# With the machine's own Python, so that it installs nothing.
+gpu-check:
+	@PYTHONPATH=collections python3 -B scripts/gpu_check.py "$(PROFILE)"
 
 check: $(UV)
 	@echo 'Installing the development tools into .venv, if they are missing'

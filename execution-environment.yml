@@ -4,11 +4,12 @@
 version: 3
 images:
   base_image:
-    name: almalinux:10
+    # EL 10 needs x86-64-v3, which generic virtual CPUs lack.
+    name: almalinux:9
 dependencies:
   python_interpreter:
-    package_system: python3
-    python_path: /usr/bin/python3
+    package_system: python3.12
+    python_path: /usr/bin/python3.12
   ansible_core:
     package_pip: ansible-core>=2.19.4
   ansible_runner:

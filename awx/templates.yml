@@ -297,6 +297,8 @@ job_templates:
     natural_key: {type: job_template, name: gpuhpc backup, organization: *organization}
     description: Packs the controller's records, state, key and database.
     playbook: playbooks/backup.yml
+    # A copy in the job's container would be gone when the job ends.
+    extra_vars: '{"backup_dest": ""}'
     related:
       credentials: [*credential]
       survey_spec: {name: Backup, description: "", spec: [*backup_folder]}

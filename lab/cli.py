@@ -5,6 +5,7 @@ import os
 import shlex
 import signal
 import sys
+from pathlib import Path
 
 from . import bench, demo, hosts
 from .commands import LabError, say
@@ -19,6 +20,7 @@ def parse_arguments() -> argparse.Namespace:
     up = commands.add_parser("up", help="replace the lab with bare hosts for a site")
     up.add_argument("site")
     up.add_argument("hosts", nargs="*", help="start only these; inventories/lab then leaves the others out")
+    up.add_argument("--profile", type=Path, help="give the GPU hosts the hardware that `make gpu-check` saved")
     down = commands.add_parser("down", help="remove the hosts")
     down.add_argument("--purge", action="store_true", help="remove images, downloads and cached builds too")
     ssh = commands.add_parser("ssh", help="open a shell on a host, or run the command that follows --")
@@ -45,7 +47,7 @@ def main() -> int:
             case "bench":
                 bench.run(arguments.parts)
             case "up":
-                hosts.up(arguments.site, arguments.hosts)
+                hosts.up(arguments.site, arguments.hosts, arguments.profile)
             case "down":
                 hosts.purge() if arguments.purge else hosts.down()
             case "ssh":

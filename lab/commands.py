@@ -8,9 +8,12 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from .paths import REPO
+from .paths import REPO, SUFFIX
 
 LABEL = "gpuhpc-lab"
+# Of this lab's containers, volumes and network. Containers inherit their image's label, so they need their own.
+PREFIX = LABEL + SUFFIX
+CONTAINER_LABEL = f"{LABEL}-name={PREFIX}"
 # crun refuses hybrid cgroups, and the systemd manager needs a machine that runs systemd.
 PODMAN = ("podman", "--runtime=runc", "--cgroup-manager=cgroupfs", "--events-backend=none")
 

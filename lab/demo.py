@@ -1,9 +1,9 @@
-"""`make demo`: bare hosts, site.yml, then a GPU job and an MPI job as an ordinary user."""
+"""`make demo`: bare hosts, site.yml, then a GPU job and MPI jobs as an ordinary user."""
 
 import shlex
 import subprocess
 
-from . import hosts
+from . import commands, hosts
 from .commands import LabError, say
 from .paths import REPO
 
@@ -13,8 +13,19 @@ JOBS = [
     "sinfo --Node --format='%8N %8T %5c %8m %20G %f'",
     "srun --gres=gpu:1 nvidia-smi -L",
     "mpicc -o mpi_world mpi_world.c",
-    "srun --nodes=2 --ntasks-per-node=2 ./mpi_world",
+    "srun --nodelist=gpu01,gpu02 --ntasks-per-node=2 ./mpi_world",
+    "salloc --nodelist=gpu01,gpu02 --ntasks-per-node=2 mpiexec ./mpi_world",
+    "mpicc.openmpi -o open_mpi_world mpi_world.c",
+    "srun --nodelist=gpu01,gpu02 --ntasks-per-node=2 --mpi=pmix ./open_mpi_world",
 ]
+OPEN_MPI_PACKAGES = {"ctl": "libopenmpi-dev openmpi-bin", "gpu01": "libopenmpi40", "gpu02": "libopenmpi40"}
+
+
+def install_open_mpi() -> None:
+    """After site.yml, because it brings PMIx along, and would hide a lack of that."""
+    install = "DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 apt-get install --yes --no-install-recommends"
+    for name, packages in OPEN_MPI_PACKAGES.items():
+        commands.run(*hosts.ssh_command(name), f"{install} {packages}")
 
 
 def run_as_user(command: str, stdin: bytes = b"") -> None:
@@ -29,6 +40,8 @@ def run() -> None:
     try:
         if subprocess.run(SITE_COMMAND, cwd=REPO, check=False).returncode:
             raise LabError("site.yml failed. The lab is still up; `.venv/bin/lab down` removes it.")
+        say("installing Debian's Open MPI")
+        install_open_mpi()
         run_as_user("cat > mpi_world.c", stdin=MPI_PROGRAM.read_bytes())
         for job in JOBS:
             print(f"\ndemo@ctl$ {job}", flush=True)

@@ -6,19 +6,20 @@ import signal
 import socket
 import subprocess
 import time
+import zlib
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from . import commands, gpus, images, machine, mirror, sites, standins, vm
-from .commands import LABEL, PODMAN, LabError, as_root, podman, podman_words, run, say
-from .paths import BUILDS, LAB, LEFT_OUT, MIRROR_FILES, NVML_HEADERS, OVERLAY, RUNNING, SSH_KEY, TOOLS
+from . import commands, gpus, images, machine, mirror, profiles, sites, sources, standins, tools, vm
+from .commands import CONTAINER_LABEL, PODMAN, PREFIX, LabError, as_root, podman, podman_words, run, say
+from .paths import BUILDS, LAB, LEFT_OUT, MIRROR_FILES, NAME, NVML_HEADERS, OVERLAY, RUNNING, SSH_KEY, TOOLS
 
-SUBNET = "10.213.77"
+SUBNET = f"10.213.{78 + zlib.crc32(NAME.encode()) % 170 if NAME else 77}"
 GATEWAY = f"{SUBNET}.1"
 FIRST_HOST = 10
-HOME_VOLUME = f"{LABEL}-home"
-WORK_VOLUME = f"{LABEL}-work"
+HOME_VOLUME = f"{PREFIX}-home"
+WORK_VOLUME = f"{PREFIX}-work"
 START_TIMEOUT_SECONDS = 600
 EPHEMERAL_DISK_SIZE = "256M"
 # Never --privileged, which would show this machine's disks.
@@ -39,7 +40,7 @@ def describe_hardware(host: sites.Host, variables: Mapping[str, str]) -> Path:
     """Writes the folder that the host sees as /etc/lab."""
     folder = RUNNING / "hosts" / host.name
     shutil.copytree(RUNNING / "simulator", folder)
-    for script in ("boot.sh", "hardware.sh", "run-current-kernel.sh"):
+    for script in ("boot.sh", "hardware.sh", "run-current-kernel.sh", "untidy.sh"):
         shutil.copy(LAB / script, folder)
     shutil.copy(NVML_HEADERS / "libcuda.so.1", folder)
     (folder / "kernel").write_text(host.kernel and f"{host.kernel}\n")
@@ -75,10 +76,11 @@ def start(host: sites.Host, address: str, variables: Mapping[str, str]) -> None:
     if host.ephemeral_disk:
         # lsblk lists nothing without that folder, which holds no device file.
         devices += [f"--device={attach_ephemeral_disk(host)}", "--security-opt=unmask=/sys/dev/block"]
-    names = [f"--name={LABEL}-{host.name}", f"--label={LABEL}", f"--hostname={host.hostname or host.name}"]
-    network = [f"--network={LABEL}", f"--ip={address}", "--no-hosts", "--dns=none", "--http-proxy=false"]
+    names = [f"--name={PREFIX}-{host.name}", f"--label={CONTAINER_LABEL}", f"--hostname={host.hostname or host.name}"]
+    network = [f"--network={PREFIX}", f"--ip={address}", "--no-hosts", "--dns=none", "--http-proxy=false"]
     volumes = [f"--volume={describe_hardware(host, variables)}:/etc/lab:ro", f"--volume={HOME_VOLUME}:/home"]
     volumes += [f"--volume={WORK_VOLUME}:/work"] * host.shares_work
+    volumes += [f"--volume={tools.pytorch()}:{tools.PYTORCH_ON_HOSTS}:ro"] if host.has_pytorch else []
     system = vm.run_options(host, address) if host.vm_disks else [*devices, *SYSTEM_OPTIONS]
     options = [*names, *network, *volumes, *system, *machine.run_options()]
     reboots = ["--restart=always"] if host.kernel else []
@@ -93,7 +95,7 @@ def wait_for_port(address: str, port: int, container: str) -> None:
             if port != 22 or probe.recv(3) == b"SSH":
                 return
         time.sleep(0.3)
-    subprocess.run(as_root(*PODMAN, "logs", "--tail=30", f"{LABEL}-{container}"), check=False)
+    subprocess.run(as_root(*PODMAN, "logs", "--tail=30", f"{PREFIX}-{container}"), check=False)
     raise LabError(f"{container} did not open port {port}. The end of its output is above.")
 
 
@@ -123,10 +125,12 @@ def create(hosts: list[sites.Host]) -> None:
     RUNNING.mkdir(parents=True)
     run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", SSH_KEY)
     mirror.build_simulator(RUNNING / "simulator")
-    podman("network", "create", "--internal", "--disable-dns", f"--subnet={SUBNET}.0/24", f"--gateway={GATEWAY}", LABEL)
+    podman(
+        "network", "create", "--internal", "--disable-dns", f"--subnet={SUBNET}.0/24", f"--gateway={GATEWAY}", PREFIX
+    )
 
     files = mirror.files_address(GATEWAY)
-    variables = {**mirror.variables(GATEWAY), **standins.variables(files)}
+    variables = mirror.variables(GATEWAY) | ({} if sources.USES_DEFAULTS else standins.variables(files))
     own = {host.name: {**standins.host_variables(files, host.standins), **host.variables} for host in hosts}
     addresses = {host.name: f"{SUBNET}.{number}" for number, host in enumerate(hosts, FIRST_HOST)}
     for host in hosts:
@@ -153,19 +157,23 @@ def create(hosts: list[sites.Host]) -> None:
     )
     for host in hosts:
         wait_for_port(addresses[host.name], 22, host.name)
-        run(*ssh_command(host.name), f"systemctl is-system-running --wait\n{host.prepare or 'true'}")
+        run(*ssh_command(host.name), "systemctl is-system-running --wait; true")
+        run(
+            *ssh_command(host.name),
+            f"sh /etc/lab/untidy.sh {' '.join(host.untidy)} && {{\n{host.prepare or 'true'}\n}}",
+        )
 
 
 def power(name: str, is_on: bool) -> None:
-    podman("start" if is_on else "stop", f"{LABEL}-{name}")
+    podman("start" if is_on else "stop", f"{PREFIX}-{name}")
     if is_on:
         wait_for_port(overlay()[name]["ansible_host"], 22, name)
 
 
 def crash(name: str) -> None:
     """Cuts the power, and starts the host again."""
-    podman("kill", f"{LABEL}-{name}")
-    podman("wait", f"{LABEL}-{name}")
+    podman("kill", f"{PREFIX}-{name}")
+    podman("wait", f"{PREFIX}-{name}")
     power(name, True)
 
 
@@ -173,7 +181,7 @@ def reimage(site: str, name: str, address: str = "") -> None:
     """Puts a bare host in the place of a running one, perhaps at another address."""
     [host], variables, folder = sites.load(site, [name]), overlay(), RUNNING / "hosts" / name
     address = variables[name]["ansible_host"] = address or variables[name]["ansible_host"]
-    podman("rm", "--force", "--time=0", f"{LABEL}-{name}")
+    podman("rm", "--force", "--time=0", f"{PREFIX}-{name}")
     own = json.loads((folder / "variables.json").read_text())
     shutil.rmtree(folder)
     start(host, address, own)
@@ -184,8 +192,8 @@ def reimage(site: str, name: str, address: str = "") -> None:
 
 def save_image(name: str, image: str = images.SAVED) -> None:
     """Stops the host, and keeps its disk as an image."""
-    podman("stop", f"{LABEL}-{name}")
-    podman("commit", f"{LABEL}-{name}", image)
+    podman("stop", f"{PREFIX}-{name}")
+    podman("commit", f"{PREFIX}-{name}", image)
 
 
 def provision_image() -> None:
@@ -198,15 +206,18 @@ def provision_image() -> None:
         down()
 
 
-def up(site: str, only: Collection[str] = ()) -> None:
+def up(site: str, only: Collection[str] = (), profile: Path | None = None) -> None:
     hosts = sites.load(site, only)
+    hosts = profiles.apply(profile, hosts) if profile else hosts
+    # A wrong setting stops here, before a running lab is removed.
+    sources.chosen()
     machine.prepare()
     if any(host.image == "provisioned" for host in hosts) and not images.exists(images.ensure("provisioned")):
         provision_image()
     down()
     try:
         create(hosts)
-        LEFT_OUT.write_text(" ".join(host.name for host in sites.load(site) if host not in hosts))
+        LEFT_OUT.write_text(" ".join(host.name for host in sites.load(site) if only and host.name not in only))
     except BaseException:
         down()
         raise
@@ -219,10 +230,10 @@ def down() -> None:
         return
     interrupt_handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        if containers := podman_words("ps", "--all", "--quiet", f"--filter=label={LABEL}"):
+        if containers := podman_words("ps", "--all", "--quiet", f"--filter=label={CONTAINER_LABEL}"):
             podman("rm", "--force", "--time=0", *containers)
         podman("volume", "rm", "--force", HOME_VOLUME, WORK_VOLUME)
-        podman("network", "rm", "--force", LABEL)
+        podman("network", "rm", "--force", PREFIX)
         for disk in RUNNING.glob("*.disk"):
             for device in run(*as_root("losetup", "--noheadings", "--output=NAME", "--associated", disk)).split():
                 run(*as_root("losetup", "--detach", device.decode()))

@@ -1,27 +1,24 @@
 """The hosts' only supplier: a Debian package cache, and a web server in place of SchedMD, MPICH and NVIDIA."""
 
 import hashlib
+import shutil
 from pathlib import Path
 
-from . import cuda_mirror, images, machine, sites
-from .commands import LABEL, podman, run, say
+from . import cuda_mirror, images, machine, sites, sources
+from .commands import CONTAINER_LABEL, PREFIX, podman, run, say
 from .paths import BUILDS, LAB, MIRROR_FILES, NVML_HEADERS
 
 PROXY_PORT = 3142
 FILES_PORT = 3143
-PACKAGE_VOLUME = f"{LABEL}-packages"
-SLURM_VERSION = "24.11.5"
-MPICH_VERSION = "4.0.2"
-SLURM_TARBALL = f"slurm-{SLURM_VERSION}.tar.bz2"
-MPICH_TARBALL = f"mpich-{MPICH_VERSION}.tar.gz"
+PACKAGE_VOLUME = f"{PREFIX}-packages"
 REPACK_ARGUMENTS = {
-    SLURM_TARBALL: ("trixie", "slurm-wlm", f"slurm-{SLURM_VERSION}", "bzip2"),
-    MPICH_TARBALL: ("bookworm", "mpich", f"mpich-{MPICH_VERSION}", "gzip"),
+    sources.OWN["slurm"].name: ("trixie", "slurm-wlm", f"slurm-{sources.OWN['slurm'].version}", "bzip2"),
+    sources.OWN["mpich"].name: ("bookworm", "mpich", f"mpich-{sources.OWN['mpich'].version}", "gzip"),
 }
 
 
 def run_tools(options: list[str], *command: str, image: str = "tools") -> bytes:
-    common = (f"--label={LABEL}", "--network=host", "--security-opt=label=disable", *machine.run_options())
+    common = (f"--label={CONTAINER_LABEL}", "--network=host", "--security-opt=label=disable", *machine.run_options())
     return podman("run", *common, *options, images.ensure(image), *command)
 
 
@@ -33,6 +30,10 @@ def fill() -> None:
             partial = MIRROR_FILES / "partial"
             partial.write_bytes(run_tools(["--rm", "--log-driver=none"], "repack-source", *arguments))
             partial.rename(MIRROR_FILES / name)
+    for source in sources.chosen().values():
+        if source.given_file:
+            (MIRROR_FILES / source.name).parent.mkdir(exist_ok=True)
+            shutil.copyfile(source.given_file, MIRROR_FILES / source.name)
     cuda_mirror.ensure()
 
 
@@ -45,8 +46,13 @@ def build_simulator(target: Path) -> None:
 
 def start(address: str) -> None:
     volumes = [f"--volume={MIRROR_FILES}:/srv/files:ro", f"--volume={PACKAGE_VOLUME}:/var/cache/apt-cacher-ng"]
-    arguments = [address, str(PROXY_PORT), str(FILES_PORT), *(["any"] if sites.STOCK_IMAGE else [])]
-    run_tools(["--detach", f"--name={LABEL}-mirror", *volumes], "serve", *arguments)
+    arguments = [
+        address,
+        str(PROXY_PORT),
+        str(FILES_PORT),
+        *(["any"] if sites.STOCK_IMAGE or sources.USES_DEFAULTS else []),
+    ]
+    run_tools(["--detach", f"--name={PREFIX}-mirror", *volumes], "serve", *arguments)
 
 
 def checksum(name: str) -> str:
@@ -59,19 +65,21 @@ def files_address(address: str) -> str:
 
 def variables(address: str) -> dict[str, str]:
     """All that sets the lab apart from a real site: mirrors, versions and quick compiler options."""
-    files = files_address(address)
+    always = {"build_store_cache": str(BUILDS), "validate_no_kernel_reason": "the lab's GPUs are simulated"}
+    if sources.USES_DEFAULTS:
+        return {**always, "common_proxy": f"http://{address}:{PROXY_PORT}"}
+    files, tarballs = files_address(address), sources.chosen()
     return {
-        "build_store_cache": str(BUILDS),
+        **always,
         "cuda_mirror": f"{files}/cuda",
         "cuda_components": "minimal",
-        "slurm_build_version": SLURM_VERSION,
-        "slurm_build_source": f"{files}/{SLURM_TARBALL}",
-        "slurm_build_checksum": checksum(SLURM_TARBALL),
+        "slurm_build_version": tarballs["slurm"].version,
+        "slurm_build_source": f"{files}/{tarballs['slurm'].name}",
+        "slurm_build_checksum": checksum(tarballs["slurm"].name),
         "slurm_build_cflags": "-O0 -g0",
-        "mpich_version": MPICH_VERSION,
-        "mpich_source": f"{files}/{MPICH_TARBALL}",
-        "mpich_checksum": checksum(MPICH_TARBALL),
+        "mpich_version": tarballs["mpich"].version,
+        "mpich_source": f"{files}/{tarballs['mpich'].name}",
+        "mpich_checksum": checksum(tarballs["mpich"].name),
         "mpich_device": "ch3",
         "mpich_configure_args": ("--enable-fast=O0 FFLAGS=-fallow-argument-mismatch FCFLAGS=-fallow-argument-mismatch"),
-        "validate_no_kernel_reason": "the lab's GPUs are simulated",
     }

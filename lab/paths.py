@@ -12,7 +12,10 @@ BUILDS = CACHE / "builds"
 NVML_HEADERS = CACHE / "nvml"
 TOOLS = CACHE / "tools"
 
-RUNNING = CACHE / "running"
+# Labs with different names run side by side.
+NAME = os.environ.get("LAB_NAME", "")
+SUFFIX = NAME and f"-{NAME}"
+RUNNING = CACHE / f"running{SUFFIX}"
 SSH_KEY = RUNNING / "id_ed25519"
 OVERLAY = RUNNING / "overlay.json"
 LEFT_OUT = RUNNING / "left-out"

@@ -35,12 +35,16 @@ class Host:
     ephemeral_disk: bool = False
     # Containers cannot mount NFS. All share /home through a volume, and these /work too.
     shares_work: bool = False
+    # The CPU build, in /opt/pytorch.
+    has_pytorch: bool = False
     # With the image `qemu`: the virtual machine's disks, by the names in lab/images/qemu/run-vm.
     vm_disks: list[str] = field(default_factory=list)
     # Its address on a second network, which joins the virtual machines.
     vm_address: str = ""
     # What it downloads in place of a vendor's files: repositories, runfile, quick-mpich or apptainer.
     standins: list[str] = field(default_factory=list)
+    # What a real host may come with, by the names of the functions in untidy.sh.
+    untidy: list[str] = field(default_factory=list)
     prepare: str = ""
     variables: dict[str, str] = field(default_factory=dict)
 

@@ -3,23 +3,23 @@
 import hashlib
 import shutil
 
-from . import apptainer_mirror, images, mirror
+from . import apptainer_mirror, images, mirror, sources
 from .commands import run, say
 from .paths import LAB, MIRROR_FILES, NVML_HEADERS
 
 FOLDER = MIRROR_FILES / "standins"
 RUNFILE = "NVIDIA-Linux-x86_64-580.178.04-grid-azure.run"
-QUICK_MPICH = f"quick-{mirror.MPICH_TARBALL}"
+QUICK_MPICH = f"quick-{sources.OWN['mpich'].name}"
 
 
 def make(script: str) -> bytes:
-    sources = {
+    folders = {
         LAB / "standins": "/standins",
         LAB / "simulator": "/simulator",
         NVML_HEADERS: "/nvml",
         MIRROR_FILES: "/mirror",
     }
-    volumes = [f"--volume={source}:{target}:ro" for source, target in sources.items()]
+    volumes = [f"--volume={source}:{target}:ro" for source, target in folders.items()]
     return mirror.run_tools(["--rm", "--log-driver=none", *volumes], "bash", f"/standins/{script}", image="standins")
 
 
@@ -37,6 +37,8 @@ def ensure() -> None:
 
 def quick_mpich_variables(files: str) -> dict[str, str]:
     """Kept once made, because its checksum names the build."""
+    if sources.USES_DEFAULTS or sources.chosen()["mpich"].given_file:
+        return {}
     if not (MIRROR_FILES / QUICK_MPICH).exists():
         (MIRROR_FILES / QUICK_MPICH).write_bytes(make("quick-mpich"))
     return {"mpich_source": f"{files}/{QUICK_MPICH}", "mpich_checksum": mirror.checksum(QUICK_MPICH)}

@@ -1,7 +1,7 @@
 """A host that is a virtual machine, emulated by QEMU inside a container."""
 
 from . import images, sites
-from .commands import LABEL, podman
+from .commands import PREFIX, podman
 
 
 def mac_address(host: sites.Host) -> str:
@@ -27,7 +27,7 @@ def run_options(host: sites.Host, address: str) -> list[str]:
 
 def outside(name: str, *command: str) -> str:
     """Runs a command beside the machine, in the folder of its disks."""
-    return podman("exec", f"{LABEL}-{name}", *command).decode()
+    return podman("exec", f"{PREFIX}-{name}", *command).decode()
 
 
 def change_disks(name: str, order: list[str], wiped: list[str]) -> None:

@@ -1,4 +1,4 @@
-/* `nvidia-smi`, with -L or --persistence-mode=1. NVIDIA's own program needs more of the library than nvml.h declares. */
+/* `nvidia-smi`, with -L, --persistence-mode=1 or one query. NVIDIA's own program needs more of the library than nvml.h declares. */
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -33,14 +33,34 @@ static void list_slices(nvmlDevice_t gpu)
 	}
 }
 
+static int query(void)
+{
+	char name[NVML_DEVICE_NAME_V2_BUFFER_SIZE], uuid[NVML_DEVICE_UUID_V2_BUFFER_SIZE], version[80];
+	nvmlDevice_t device;
+	nvmlMemory_t memory;
+	if (nvmlInit() != NVML_SUCCESS)
+		return EXIT_NO_DRIVER;
+	nvmlSystemGetDriverVersion(version, sizeof(version));
+	for (unsigned index = 0; nvmlDeviceGetHandleByIndex(index, &device) == NVML_SUCCESS; index++) {
+		nvmlDeviceGetName(device, name, sizeof(name));
+		nvmlDeviceGetUUID(device, uuid, sizeof(uuid));
+		nvmlDeviceGetMemoryInfo(device, &memory);
+		printf("%s, %s, %llu, %s\n", name, uuid, memory.total >> 20, version);
+	}
+	return 0;
+}
+
 int main(int argc, char **argv)
 {
 	char text[NVML_DEVICE_NAME_V2_BUFFER_SIZE], uuid[NVML_DEVICE_UUID_V2_BUFFER_SIZE];
 	unsigned count;
 
+	if (argc == 3 && !strcmp(argv[1], "--query-gpu=name,uuid,memory.total,driver_version") &&
+	    !strcmp(argv[2], "--format=csv,noheader,nounits"))
+		return query();
 	int persist = argc == 2 && !strcmp(argv[1], "--persistence-mode=1");
 	if (argc > 2 || (argc == 2 && !persist && strcmp(argv[1], "-L") && strcmp(argv[1], "--list-gpus"))) {
-		fputs("The simulated nvidia-smi takes only -L and --persistence-mode=1.\n", stderr);
+		fputs("The simulated nvidia-smi takes only -L, --persistence-mode=1 and the query of gpu-check.\n", stderr);
 		return EXIT_BAD_ARGUMENT;
 	}
 	if (nvmlInit() != NVML_SUCCESS) {

@@ -152,6 +152,9 @@ nvmlReturn_t nvmlDeviceGetCpuAffinity(nvmlDevice_t device, unsigned words, unsig
 		fclose(file);
 	}
 	unsigned first = (device - gpus) * sockets / installed_gpu_count * cores;
+	/* With this file, each is near two. */
+	if (!access("/var/lib/lab-gpus-near-two-sockets", F_OK))
+		cores *= 2;
 	memset(cpus, 0, words * sizeof(*cpus));
 	for (unsigned cpu = first; cpu < first + cores && cpu < words * bits; cpu++)
 		cpus[cpu / bits] |= 1UL << cpu % bits;

@@ -55,7 +55,7 @@ class CallbackModule(CallbackBase):
             self.drift[result.host.name].append(result.task.name)
 
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
-        self.last_failure[result._host.name] = result.task_name.rpartition(" : ")[2]
+        self.last_failure[result.host.name] = result.task_name.rpartition(" : ")[2]
 
     def v2_playbook_on_stats(self, stats: Any) -> None:
         summary, rows = stats.custom.get("_run", {}).get("gpuhpc_summary", {}), {}

@@ -76,3 +76,13 @@ def test_ansible_builder_accepts_the_environment(tmp_path):
     [recipe] = tmp_path.glob("*file")
     required = yaml.safe_load((COLLECTION / "meta/runtime.yml").read_text())["requires_ansible"]
     assert re.search(r'ANSIBLE_INSTALL_REFS="ansible-core(\S+) ansible-runner"', recipe.read_text())[1] == required
+
+
+def test_backup_stays_on_the_controller():
+    assert yaml.safe_load(JOB_TEMPLATES["gpuhpc backup"]["extra_vars"]) == {"backup_dest": ""}
+
+
+def test_execution_environment_runs_on_generic_virtual_cpus():
+    definition = yaml.safe_load((REPO / "execution-environment.yml").read_text())
+    assert definition["images"]["base_image"]["name"] == "almalinux:9"
+    assert definition["dependencies"]["python_interpreter"]["python_path"] == "/usr/bin/python3.12"

@@ -21,3 +21,12 @@ def test_workflow_and_makefile_run_every_scenario():
     )
     lists = [line.partition(":=")[2] for line in (REPO / "Makefile").read_text().splitlines() if "SCENARIOS :=" in line]
     assert sorted(" ".join(lists).split()) == scenarios
+
+
+def test_workflow_runs_the_defaults_on_three_systems_with_the_whole_history():
+    job = yaml.safe_load(WORKFLOW.read_text())["jobs"]["molecule"]
+    images = {each["image"] for each in job["strategy"]["matrix"]["include"] if each.get("defaults")}
+    assert images >= {"rockylinux:9", "ubuntu:24.04", "debian:13"}
+    assert job["env"]["LAB_DEFAULTS"] == "${{ matrix.defaults }}"
+    assert job["steps"][0]["with"] == {"fetch-depth": 0}
+    assert "sudo aa-teardown" in [step.get("run") for step in job["steps"]]

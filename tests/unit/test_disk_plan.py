@@ -225,3 +225,19 @@ def test_no_plan_writes_to_a_disk_that_is_not_ephemeral_or_named(machine, files)
                 is_placeholder = target.content in ("ntfs", "vfat") and files in (FRESH, set())
                 assert not target.children and not target.mounted_at
                 assert not target.content or is_placeholder
+
+
+def local_ssds(**first):
+    return [device(f"nvme{n}n1", model=f"nvme_card{n}", **(first if n == 3 else {})) for n in range(16)]
+
+
+def test_all_of_googles_local_ssds_are_striped():
+    plan = decide(local_ssds())
+    assert (plan.action, len(plan.paths)) == ("format", 16)
+
+
+@pytest.mark.parametrize(("mounted", "action"), [("/scratch", "adopt"), (None, "mount")])
+def test_scratch_on_one_of_them_keeps_its_data(mounted, action):
+    plan = decide(local_ssds(content="ext4", label="ephemeral0", at=mounted))
+    assert (plan.action, plan.paths) == (action, ["/dev/nvme3n1"])
+    assert "nvme15n1 stay blank" in plan.refusals[0]

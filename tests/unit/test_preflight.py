@@ -93,7 +93,7 @@ def test_upgrade_over_three_releases_is_allowed():
         ({"cuda_version": 12.9}, "cuda_version is 12.9. Set it to text, in quotes."),
         ({"cuda_version": "12.9"}, "a release such as 12.9.1"),
         ({"slurm_build_version": "23.11.4"}, "24.11 or newer"),
-        ({"slurm_build_version": "25.05.9"}, "needs its tarball's SHA-256"),
+        ({"slurm_build_version": "25.05.8"}, "needs its tarball's SHA-256"),
         ({"slurm_build_patches": "/no/such.patch"}, "no file on the control machine"),
         ({"slurm_build_prebuilt_dir": "/no/such"}, "holds 0 files named like slurm-smd_"),
         ({"slurm_partitions": {"gpu": {"groups": ["gpus"]}}}, "names the group gpus, which the inventory lacks"),

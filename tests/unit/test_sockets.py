@@ -44,3 +44,24 @@ def test_numa_node_without_cpus_of_its_own_is_no_part():
     sets = ("0x000000ff", "0x00000001,,0x0", "0x00000001,,0x000000ff", "0x0")
     xml = "<topology>" + "".join(f'<object type="NUMANode" cpuset="{each}"/>' for each in sets) + "</topology>"
     assert sorted(sockets.parse_topology(xml.encode())["NUMANode"]) == [0xFF, 1 << 64]
+
+
+@pytest.mark.parametrize(
+    ("near", "is_older_slurm", "is_listed"),
+    [
+        (HALVES, False, True),
+        (HALVES, True, False),
+        (QUARTERS[:2], False, False),
+        ([0xFFFF] * 2, False, False),
+        ([3, 12], True, True),
+    ],
+)
+def test_gpus_that_no_rule_fits_are_listed_without_their_cores(near, is_older_slurm, is_listed):
+    four_sockets = record("n1", gpus=2)
+    four_sockets["found"] |= sockets.fit(
+        four_sockets["found"]["geometry"], {"Package": QUARTERS}, near, None, is_older_slurm
+    )
+    four_sockets["found"]["nvlink"] = {"groups": [[0, 1]], "is_partial": False}
+    line = "NodeName=n1 AutoDetect=off Name=gpu Type=l40 File=/dev/nvidia{} Links={} Flags=nvidia_gpu_env"
+    lines = config_files.render(cluster(), {"n1": four_sockets})["gres.conf"].splitlines()
+    assert lines == ["AutoDetect=nvml", *[line.format(0, "-1,1"), line.format(1, "1,-1")] * is_listed]

@@ -47,7 +47,17 @@ def test_leak_fails_unless_the_site_switched_that_confinement_off(leak, kind):
 
 def test_worlds_of_one_fail():
     assert verdicts.of_mpi("rank 0 of 1 on a\nrank 0 of 1 on b\n", 2).result == "FAILED"
-    assert verdicts.of_mpi("rank 1 of 2 on b\nrank 0 of 2 on a\n", 2).result == "passed"
+
+
+@pytest.mark.parametrize(("sums", "result"), [((3, 3), "passed"), ((2, 4), "FAILED"), ((3, 2), "FAILED")])
+def test_a_whole_world_passes_only_with_the_right_sum(sums, result):
+    output = "rank 1 of 2 on b has the sum {}\nrank 0 of 2 on a has the sum {}\n".format(*sums)
+    assert verdicts.of_mpi(output, 2).result == result
+
+
+def test_a_driver_without_nvidia_smi_is_no_failure():
+    row = verdicts.of_gpus(RECORDED, ONE_GPU, {**ALL_GPUS, "listed_uuids": [], "has_nvidia_smi": False}, "")
+    assert [verdict.result for verdict in row.values()] == ["not run", "not run", "passed", "passed"]
 
 
 def test_a_reason_cannot_pose_as_a_field():

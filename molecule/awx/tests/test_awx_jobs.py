@@ -35,7 +35,7 @@ ANSWERS = {
     "restore_end_jobs": "no",
     "restore_file": "/etc/hostname",
     "slurm_accept_hardware": "gpu01, gpu02",
-    "slurm_build_version": "24.11.5",
+    "slurm_build_version": SLURM_VERSION,
     "slurm_preview_text": (REPO / "examples/slurmd-C.txt").read_text(),
     "uninstall_confirm": "no",
     "validate_nccl": "no",
@@ -84,6 +84,7 @@ def launch(name, variables=None, options="", **inventory_variables):
         },
         "variables": {
             "awx_job_slice_count": 1,
+            **json.loads(template.get("extra_vars", "{}")),
             **{variable: ANSWERS[variable] for variable in questions(template)},
             **(variables or {}),
         },
@@ -162,7 +163,7 @@ def test_preview_returns_the_files():
 
 @pytest.mark.parametrize("name", sorted(JOB_TEMPLATES.keys() - workflow_order(WORKFLOWS["gpuhpc cluster"])))
 def test_template_outside_the_workflow_runs(name):
-    job = launch(name, backup_dest="/tmp/backups")
+    job = launch(name)
     assert job.status == ("failed" if name in REFUSALS else "successful")
     assert REFUSALS.get(name, "PLAY RECAP") in " ".join(job.output.split())
     assert job.artifacts or name in (*REFUSALS, "gpuhpc backup", "gpuhpc bandwidth", "gpuhpc rotate key")

@@ -43,7 +43,10 @@ class ActionModule(ActionBase):
         findings = preflight.check(site)
         variables = {variable for name in names for variable in hostvars[name]}
         # First, because such a name may be the cause of a blocker.
-        findings.warnings[:0] = typos.warnings(variables, RoleSettings(self._loader).options)
+        findings.warnings[:0] = [
+            *inventory_checks.warnings(groups),
+            *typos.warnings(variables, RoleSettings(self._loader).options),
+        ]
         return findings
 
     def run(self, tmp: None = None, task_vars: Any = None) -> dict[str, Any]:

@@ -42,6 +42,17 @@ def identities(
     return result
 
 
+def new_addresses(
+    hosts: list[str], hostvars: Mapping[str, Any], groups: Mapping[str, list[str]], controller: str, subnet: str
+) -> dict[str, str]:
+    recorded = hostvars[controller]["ansible_facts"]["gpuhpc"]["recorded_hosts"]
+    return {
+        host: each["address"]
+        for host, each in identities(hosts, hostvars, groups, controller, subnet).items()
+        if host != controller and each["address"] != recorded.get(each["name"], {}).get("address")
+    }
+
+
 def peers_of(
     hosts: list[str], hostvars: Mapping[str, Any], groups: Mapping[str, list[str]], controller: str, subnet: str
 ) -> dict[str, Any]:
@@ -70,7 +81,8 @@ def plan_driver(facts: Mapping[str, Any], settings: Mapping[str, Any], is_image:
 
 def summarize_fleet(hosts: list[str], hostvars: Mapping[str, Any]) -> dict[str, Any]:
     facts = {host: hostvars[host]["ansible_facts"].get("gpuhpc") for host in hosts}
-    return fleet.summary({host: found for host, found in facts.items() if found}, {})
+    facts = {host: found for host, found in facts.items() if found}
+    return fleet.summary(facts, {}, any(fleet.has_few_releases(hostvars[host]) for host in facts))
 
 
 def bundle_contents_for(hosts: list[str], hostvars: Mapping[str, Any]) -> dict[str, list[Any]]:
@@ -111,6 +123,7 @@ class FilterModule:
             "_hosts_by_action": run_summary.hosts_by_action,
             "_identities": identities,
             "_mig_plan": mig_setting.plan,
+            "_new_addresses": new_addresses,
             "_nfs_shares": sharing_checks.shares,
             "_node_zipapp": node_zipapp.write,
             "_node_zipapp_is_installed": node_zipapp.is_installed,

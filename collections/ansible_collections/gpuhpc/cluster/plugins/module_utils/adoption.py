@@ -11,9 +11,9 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from . import backups, conf_text, controller, host_slurm, maintenance, takeover
+from . import backups, conf_reader, conf_text, controller, host_slurm, maintenance, takeover
 from .errors import ClusterError
-from .runner import attempt, run, search_path
+from .runner import attempt, run
 from .slurmctld import Slurmctld
 
 PLAYBOOK = "playbooks/adopt.yml"
@@ -44,8 +44,8 @@ def refuse_to_lose_jobs(slurm: Slurmctld, wanted: Mapping[str, Any]) -> None:
 def old_database(slurm_conf: Path, wanted: Mapping[str, Any]) -> conf_text.Settings:
     """slurmdbd's settings, if it runs here."""
     settings, own = (
-        host_slurm.read_settings(slurm_conf),
-        host_slurm.read_settings(slurm_conf.with_name("slurmdbd.conf")),
+        conf_reader.read(slurm_conf),
+        conf_reader.read(slurm_conf.with_name("slurmdbd.conf")),
     )
     if wanted["database"] is None:
         return own
@@ -87,9 +87,12 @@ def take_state(folder: Path, wanted: Mapping[str, Any], slurm: Slurmctld) -> Pat
     marker, slurm_conf = takeover.read(), host_slurm.configuration()
     if marker and (marker["is_complete"] or not slurm_conf):
         return None
+    if slurm_conf:
+        # The old Slurm's commands may be anywhere, and must read its own configuration.
+        os.environ.update(PATH=host_slurm.program_path(), SLURM_CONF=str(slurm_conf))
     if not slurm_conf or not host_slurm.foreign_slurm(has_records=bool(host_slurm.read()["recorded_hosts"])):
         raise ClusterError("The controller has no cluster of someone else's. Run site.yml instead.")
-    kept, old_state = host_slurm.kept_settings(), backups.state_folder(host_slurm.read_settings(slurm_conf))
+    kept, old_state = host_slurm.kept_settings(), backups.state_folder(conf_reader.read(slurm_conf))
     if kept.get("slurm_cluster_name") != wanted["cluster_name"]:
         raise ClusterError(f"The cluster is named '{kept.get('slurm_cluster_name')}'. Unset slurm_cluster_name.")
     if not (old_state / "job_state").exists() or old_state == Path("/var/spool"):
@@ -118,22 +121,25 @@ def take_state(folder: Path, wanted: Mapping[str, Any], slurm: Slurmctld) -> Pat
 
 def leftovers(has_packages: bool) -> Collection[Path]:
     """What would compete with our configuration, and with our packages."""
-    folders = {Path(path).parent for path in host_slurm.CONFIGURATIONS if Path(path).exists()}
+    folders = {path.parent for path in host_slurm.configurations()}
     names = ("slurm.conf", "slurmdbd.conf", "gres.conf", "cgroup.conf", "job_submit.lua")
     paths = [folder / name for folder in folders for name in names]
     paths += [Path(folder, unit) for folder in ("/etc/default", "/etc/sysconfig") for unit in DAEMONS]
     if has_packages:
         units = ("/etc/systemd/system", "/usr/local/lib/systemd/system")
         paths += [Path(folder, f"{unit}.service{end}") for folder in units for unit in DAEMONS for end in ("", ".d")]
-        own = [Path(folder) for folder in search_path().split(":") if not re.match(r"(/usr)?/s?bin", folder)]
+        own = [
+            Path(folder) for folder in host_slurm.program_path().split(":") if not re.match(r"(/usr)?/s?bin", folder)
+        ]
         paths += [folder / name for folder in own for name in PROGRAMS]
     return [path for path in dict.fromkeys(paths) if os.path.lexists(path)]
 
 
 def clear_host(replaces_packages: bool) -> list[str]:
     """Renames files, and deletes none."""
-    stop_daemons()
+    # Its running daemons may be all that tells where it is.
     paths = leftovers(replaces_packages)
+    stop_daemons()
     for path in paths:
         path.rename(path.with_name(f"{path.name}.{SET_ASIDE}"))
     run(["systemctl", "daemon-reload"])

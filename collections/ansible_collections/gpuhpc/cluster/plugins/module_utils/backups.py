@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from . import accounting_settings, conf_text, database, database_dumps, host_slurm, takeover
+from . import accounting_settings, conf_reader, conf_text, database, database_dumps, host_slurm, takeover
 from .errors import ClusterError
 from .records import FORMAT, RecordStore, serialize
 from .runner import attempt, run
@@ -59,7 +59,7 @@ def write(folder: Path, slurm: Slurmctld) -> Path:
     store, slurm_conf = RecordStore(), Path(host_slurm.CONFIGURATIONS[0])
     if not store.read_cluster():
         raise ClusterError("The controller is not set up yet. Run site.yml first.")
-    state = state_folder(host_slurm.read_settings(slurm_conf))
+    state = state_folder(conf_reader.read(slurm_conf))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with store.locked(), tempfile.TemporaryDirectory(dir=folder) as work:
         queue, asked = slurm.queue(), time.monotonic()

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from . import conf_text, hardware, hostlist, node_lines
+from . import conf_text, gres_lines, hardware, hostlist, node_lines
 from .conf_text import Settings
 from .errors import ClusterError
 from .records import Record
@@ -44,7 +44,8 @@ def refuse_harm(old: Settings, new: Settings, jobs: Jobs | None) -> None:
 
 def shape(record: Record) -> list[Any]:
     # Slices that move between GPUs leave the node's line as it is.
-    return [node_lines.from_record(record).shape, hardware.slices(record["found"])] if record["found"] else []
+    found = record["found"]
+    return [node_lines.from_record(record).shape, hardware.slices(found), gres_lines.is_unbound(found)] if found else []
 
 
 def reshaped_nodes(old: Mapping[str, Record], new: Mapping[str, Record]) -> set[str]:

@@ -202,5 +202,6 @@ class ClusterChange:
             "host_count": len(self.records),
             "hosts_lines": peers.hosts_lines(self.records),
             "firewall_sources": sources,
+            "job_networks": peers.job_networks(self.records),
             "ports": config_files.ports(files["slurm.conf"]),
         }

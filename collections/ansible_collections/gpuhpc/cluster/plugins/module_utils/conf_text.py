@@ -11,10 +11,18 @@ from .errors import ClusterError
 # A site's flags join ours instead of replacing them.
 FLAG_KEYS = {
     *("prologflags", "slurmctldparameters", "reconfigflags", "grestypes", "jobsubmitplugins", "features", "gres"),
-    *("accountingstoragetres", "accountingstorageenforce", "slurmdparameters"),
+    *("accountingstoragetres", "accountingstorageenforce", "slurmdparameters", "propagateresourcelimitsexcept"),
 }
 # These start a line of several settings.
-LINE_KEYS = {"nodeset", "downnodes"}
+LINE_KEYS = {"nodeset", "downnodes", "poweraction"}
+# Of any other key, Slurm keeps only the last line.
+REPEATING_KEYS = {*LINE_KEYS, "include", "slurmctldhost", "prolog", "epilog", "prologslurmctld", "epilogslurmctld"}
+# YAML reads an unquoted OFF or no as false. These keys have other words than NO and YES, or none for true.
+WORDS_FOR_BOOLEANS = {
+    "preemptmode": {False: "OFF"},
+    "cpubind": {False: "off"},
+    **{key: {False: "0", True: "1"} for key in ("jobrequeue", "jobfileappend", "killonbadexit", "groupupdateforce")},
+}
 # YAML reads an unquoted 1:00:00 as 3600, which Slurm would take for minutes.
 DURATION_KEYS = {"maxtime", "defaulttime", "preemptexempttime", "prioritydecayhalflife", "prioritymaxage"}
 LONGEST_VALUE = 65536
@@ -25,7 +33,10 @@ Settings = dict[str, tuple[str, list[str]]]
 
 def scalar_text(where: str, key: str, value: Any) -> str:
     if isinstance(value, bool):
-        return "YES" if value else "NO"
+        words = WORDS_FOR_BOOLEANS.get(key.lower(), {False: "NO", True: "YES"})
+        if value not in words:
+            raise ClusterError(f"{where}: {key} cannot be on or true. Name one of Slurm's values for it.")
+        return words[value]
     if not isinstance(value, (str, int, float)):
         raise ClusterError(f"{where}: {key} holds a nested or empty value. Give text, a number or a flat list.")
     if key.lower() in DURATION_KEYS and not isinstance(value, str) and value >= 60:
@@ -50,7 +61,10 @@ def settings(where: str, values: Mapping[Any, Any]) -> Settings:
         if key.lower() in result:
             raise ClusterError(f"{where}: {key} is set twice, in different letter case. Keep one.")
         items = [] if value is None else value if isinstance(value, list) else [value]
-        result[key.lower()] = (key, [text for item in items if (text := scalar_text(where, key, item))])
+        texts = [text for item in items if (text := scalar_text(where, key, item))]
+        if texts and key.lower() not in REPEATING_KEYS:
+            texts = [(":" if key.lower() == "plugindir" else ",").join(texts)]
+        result[key.lower()] = (key, texts)
     return result
 
 

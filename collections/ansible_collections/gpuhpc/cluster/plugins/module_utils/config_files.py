@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from . import conf_text, job_submit, node_lines, node_notes, partition_lines, peers, sockets
+from . import conf_text, gres_lines, job_submit, node_lines, node_notes, partition_lines, peers, site_keys, sockets
 from .conf_text import Settings
 from .errors import ClusterError
 from .records import Record
@@ -46,22 +46,23 @@ def tracked_resources(nodes: Mapping[str, node_lines.Node]) -> list[str]:
 
 def render(cluster: Record, records: Mapping[str, Record]) -> dict[str, str]:
     base = cluster["base_files"]
-    settings = cluster_settings(cluster["slurm_conf"])
-    nodes = node_lines.compute_nodes(records)
+    sites = cluster_settings(cluster["slurm_conf"])
+    base_text = site_keys.without_rivals(base["slurm.conf"], sites)
+    ours = conf_text.file_settings(base_text)
+    settings = site_keys.beside_ours(ours, sites)
+    nodes = node_lines.compute_nodes(records, measures_scratch="tmpfs" not in sites)
     if not nodes:
         raise ClusterError("No compute node has a record yet. Run again with at least one host of slurm_compute.")
     partitions = partition_lines.parse(cluster["partitions"])
     extras = extra_files(cluster["extra_files"])
     scripts = job_submit.files(base.get(job_submit.SCRIPT), partitions, nodes, extras)
-    head = conf_text.merge_into_file(base["slurm.conf"], settings)
+    head = conf_text.merge_into_file(base_text, settings)
     needed = {"JobSubmitPlugins": "lua"} if scripts else {}
     if uses_slurmdbd(conf_text.file_settings(head)):
         needed["AccountingStorageTRES"] = ",".join(tracked_resources(nodes))
     if rule := sockets.cluster_rule(records, sockets.rule_in(conf_text.value_of(settings, "SlurmdParameters"))):
         needed["SlurmdParameters"] = rule
-    head = conf_text.merge_into_file(
-        base["slurm.conf"], conf_text.merged(settings, conf_text.settings("nodes", needed))
-    )
+    head = conf_text.merge_into_file(base_text, conf_text.merged(settings, conf_text.settings("nodes", needed)))
     slurm_conf = [
         head,
         f"# For the nodes' health checks and /etc/hosts\nInclude {node_notes.NAME}\n",
@@ -74,8 +75,10 @@ def render(cluster: Record, records: Mapping[str, Record]) -> dict[str, str]:
     return {
         "slurm.conf": "\n".join(slurm_conf) + "\n",
         "cgroup.conf": conf_text.merge_into_file(base["cgroup.conf"], cgroup_settings),
-        "gres.conf": base["gres.conf"],
-        node_notes.NAME: node_notes.render(records, peers.hosts_lines(records)),
+        "gres.conf": base["gres.conf"] + gres_lines.render(records),
+        node_notes.NAME: node_notes.render(
+            records, peers.hosts_lines(records), site_keys.dispatched_programs(ours, sites)
+        ),
         **extras,
         **scripts,
     }

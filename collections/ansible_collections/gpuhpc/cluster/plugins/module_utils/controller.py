@@ -60,3 +60,19 @@ def close(slurm: Slurmctld, names: Collection[str], reason: str) -> None:
         reopen(slurm, names, reason)
         busy = set(names) & {name for job in jobs for name in job.nodes}
         raise ClusterError(f"{hostlist.fold(busy)} has {describe_blockers(jobs)}. Nothing was changed; wait for them.")
+
+
+def running_jobs(slurm: Slurmctld) -> list[str] | None:
+    queue = slurm.queue()
+    return None if queue is None else [job.id for job in queue if job.nodes and not job.has_ended]
+
+
+def close_if_quiet(slurm: Slurmctld, names: Collection[str], reason: str) -> list[str] | None:
+    """Drains the nodes if the whole cluster is idle. Returns the running jobs, or None if slurmctld cannot say."""
+    if (jobs := running_jobs(slurm)) != []:
+        return jobs
+    drain_free(slurm, names, reason)
+    # The scheduler may have started one meanwhile.
+    if jobs := running_jobs(slurm):
+        reopen(slurm, names, reason)
+    return jobs

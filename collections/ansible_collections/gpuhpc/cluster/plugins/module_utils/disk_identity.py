@@ -34,6 +34,11 @@ def answers_to(device: Device, name: str) -> bool:
     return name in (*device.links, f"LABEL={device.label}", f"UUID={device.uuid}")
 
 
+def model_family(disk: Device) -> str:
+    """Google numbers the model of each of its local SSDs."""
+    return re.sub(r"^(nvme_card)\d+$", r"\1", disk.model)
+
+
 def is_persistent(disk: Device) -> bool:
     return bool(PERSISTENT_MODEL.fullmatch(disk.model))
 

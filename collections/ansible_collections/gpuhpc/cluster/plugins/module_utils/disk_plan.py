@@ -74,6 +74,15 @@ def is_our_member(device: Device) -> bool:
     return device.content == RAID_MEMBER and device.label.rpartition(":")[2] == ARRAY_NAME
 
 
+def is_scratch_beside(plan: Plan, blank: Plan, mount_point: str) -> bool:
+    """A scratch on one of several like disks may hold data, which an array of the others would put out of sight."""
+    volume, family = plan.volumes[0], identity.model_family(blank.volumes[0].disks[0])
+    is_ours = (
+        plan.action == "mount" or mount_point in volume.device.mounted_at
+    ) and volume.device.label == identity.LABEL
+    return is_ours and bool(family) and identity.model_family(volume.disks[0]) == family
+
+
 @dataclass(frozen=True)
 class Planner:
     disks: Sequence[Device]
@@ -128,7 +137,7 @@ class Planner:
         if action == "assemble":
             return volume.device.uuid
         if action == "format" and (self.names or identity.is_ephemeral_hardware(disk)):
-            return "" if self.names else disk.model
+            return "" if self.names else identity.model_family(disk)
         return volume.device.path
 
     def rank(self, plan: Plan) -> tuple[bool, int, int, str]:
@@ -170,9 +179,26 @@ class Planner:
             else:
                 refused[volume] = f"{volume} is left untouched: {action}. If it is to be scratch, empty it with wipefs."
         plan = max(teams.values(), key=self.rank, default=Plan())
+        if plan.action == "format":
+            plan = max(
+                (each for each in teams.values() if is_scratch_beside(each, plan, self.mount_point)),
+                key=self.rank,
+                default=plan,
+            )
         used = {disk.path for volume in plan.volumes for disk in volume.disks}
         unused = [volume for volume in candidates if used.isdisjoint(disk.path for disk in volume.disks)]
         plan.refusals = [refused[volume] for volume in unused if volume in refused]
+        if plan.action in ("mount", "adopt") and not self.names:
+            blank = [
+                each
+                for each in teams.values()
+                if each.action == "format" and is_scratch_beside(plan, each, self.mount_point)
+            ]
+            plan.refusals += [
+                f"{', '.join(each.paths)} stay blank, because scratch is on a disk like them. To stripe them all, "
+                "unmount it and empty it with wipefs."
+                for each in blank
+            ]
         if self.names and unused:
             mixed = f"The named disks must all be blank, or hold one file system: {'; '.join(map(str, candidates))}."
             return Plan(refusals=plan.refusals or [mixed])

@@ -16,6 +16,8 @@ RECEIPT_FORMAT = 1
 UNINSTALLER = Path("/usr/bin/nvidia-uninstall")
 VERSION = r"[3-9]\d\d(?:\.\d+){1,2}"
 PACKAGE_NAME = re.compile(r"nvidia|^libcuda|^cuda-drivers|^libnv(cuvid|optix|sdm)")
+# Those that follow a flavour of the kernel, not those of one release.
+PREBUILT_MODULES = re.compile(r"linux-modules-nvidia-\d+(?:-server)?(?:-open)?-(?!server-|open-)([a-z].*)")
 
 
 def driver_versions(packages: Mapping[str, str]) -> dict[str, str]:
@@ -25,6 +27,15 @@ def driver_versions(packages: Mapping[str, str]) -> dict[str, str]:
         for name, version in packages.items()
         if PACKAGE_NAME.search(name) and (match := re.match(rf"(?:\d+:)?({VERSION})", version))
     }
+
+
+def packages_to_hold(packages: Mapping[str, str]) -> set[str]:
+    """Ubuntu's prebuilt modules exist for a new kernel only with the newest driver, so that kernel is held too."""
+    names = set(driver_versions(packages))
+    for name in packages if names else ():
+        if match := PREBUILT_MODULES.fullmatch(name):
+            names |= {name, *(f"linux-{kind}{match[1]}" for kind in ("", "image-", "headers-", "modules-extra-"))}
+    return names & packages.keys()
 
 
 def read_receipt(path: Path = RECEIPT) -> dict[str, Any] | None:

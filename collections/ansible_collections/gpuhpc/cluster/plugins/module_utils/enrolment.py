@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import grp
+import os
 import pwd
 import re
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,12 @@ from . import account_plan, accounting_settings, conf_text, config_files, file_s
 from .account_plan import Limits, Stored
 from .conf_text import Settings
 from .errors import ClusterError
+from .host_system import lookup
 from .records import RecordStore
 from .runner import attempt, run
 from .slurmctld import Slurmctld
 
+HOMES = Path("/home")
 SLURM_CONF = Path("/etc/slurm/slurm.conf")
 # After an upgrade, slurmdbd converts its tables before it answers.
 PATIENCE_SECONDS = 3600
@@ -72,7 +75,15 @@ def locked() -> AbstractContextManager[None]:
     return RecordStore(Path("/run/gpuhpc-enrolment")).locked()
 
 
-def members_of(group: str) -> list[str]:
+def belongs_to(name: str, gid: int) -> bool:
+    try:
+        return gid in os.getgrouplist(name, pwd.getpwnam(name).pw_gid)
+    except KeyError:
+        return False
+
+
+def members_of(group: str, enrolled: Collection[str] = ()) -> list[str]:
+    """A directory may list neither a group's members nor its users, but it always tells one user's groups."""
     try:
         entry = grp.getgrnam(group)
     except KeyError:
@@ -81,7 +92,15 @@ def members_of(group: str) -> list[str]:
             f"Correct the name, or the directory service: `getent group {group}` must list it."
         ) from None
     members = [*entry.gr_mem, *(user.pw_name for user in pwd.getpwall() if user.pw_gid == entry.gr_gid)]
+    candidates = {*enrolled, *([] if entry.gr_mem else (home.name for home in HOMES.glob("*")))}
+    members += [name for name in sorted(candidates.difference(members)) if belongs_to(name, entry.gr_gid)]
     return [name for name in members if re.fullmatch(accounting_settings.USER_NAME, name, re.ASCII)]
+
+
+def members_after_run(group: str, enrolled: Collection[str], planned: Mapping[str, list[str]]) -> list[str]:
+    """In a check, the users role has not made its users and groups."""
+    is_new = group in planned and lookup(grp.getgrnam, group, "gr_gid") is None
+    return [*([] if is_new else members_of(group, enrolled)), *planned.get(group, [])]
 
 
 def users_with_jobs() -> set[str] | None:
@@ -109,17 +128,23 @@ def refuse_to_strand(users: set[str]) -> None:
         )
 
 
-def converge(settings: Mapping[str, Any], check_mode: bool = False) -> list[list[str]]:
+def converge(
+    settings: Mapping[str, Any], check_mode: bool = False, planned: Mapping[str, list[str]] | None = None
+) -> list[list[str]]:
     """Returns the commands that it took."""
     slurm_conf = read_slurm_conf()
     if (name := conf_text.value_of(slurm_conf, "ClusterName")) not in (None, settings["cluster"]):
         raise ClusterError(f"Slurm's saved state belongs to the cluster '{name}'. Keep that name.")
-    goal, busy = account_plan.wanted(settings["accounts"], members_of), users_with_jobs()
+    busy = users_with_jobs()
     has_quota = accounting_settings.has_quota(settings["accounts"])
     with tempfile.TemporaryDirectory() as folder:
         slurmdbd = Sacctmgr(folder, settings["cluster"], settings["port"])
         is_new = settings["cluster"] not in slurmdbd.clusters()
         stored = slurmdbd.stored()
+        enrolled = {user for _account, user in stored.associations if user}
+        goal = account_plan.wanted(
+            settings["accounts"], lambda group: members_after_run(group, enrolled, planned or {})
+        )
         if has_quota and "accountingstorageenforce" not in slurm_conf:
             refuse_to_strand((busy or set()) - {user for _account, user in (*goal, *stored.associations)})
         commands = [["add", "cluster", settings["cluster"]]] * is_new

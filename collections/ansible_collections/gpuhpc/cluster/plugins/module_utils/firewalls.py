@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import ipaddress
 import shlex
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Protocol
 
 from .host_network import ip_json
+from .records import RecordStore
 from .runner import attempt, run
 
-PRIORITIES = {"slurm": 6817, "nfs": 2049}
-COMMENTS = {"slurm": "gpuhpc", "nfs": "gpuhpc nfs"}
+PRIORITIES = {"slurm": 6817, "nfs": 2049, "peers": 6818}
+COMMENTS = {"slurm": "gpuhpc", "nfs": "gpuhpc nfs", "peers": "gpuhpc peers"}
+# NCCL, Gloo, PMIx and torchrun choose their own.
+ALL_PORTS = ["1-65535"]
+# A run and the path unit may both be at work.
+LOCK = RecordStore(Path("/run/gpuhpc-firewall"))
 
 
 class Firewall(Protocol):
@@ -76,3 +83,14 @@ def converge(firewall: Firewall, sources: list[str], ports: list[str], check_mod
         if current - wanted:
             firewall.remove(sorted(current - wanted))
     return current, wanted
+
+
+def keep(
+    kind: str, service: str, address: str, sources: list[str], ports: list[str], check_mode: bool
+) -> list[tuple[set[str], set[str]]]:
+    """Returns what `converge` does for each set of rules. The last is the one in force."""
+    rule_sets: list[Firewall] = [Ufw(service)]
+    if kind == "firewalld":
+        rule_sets = [Firewalld(service, address, permanent) for permanent in (True, False)]
+    with nullcontext() if check_mode else LOCK.locked():
+        return [converge(rules, sources, ports, check_mode) for rules in rule_sets]

@@ -124,6 +124,7 @@ def software(site: Site) -> Iterator[Block]:
             versions.setdefault(module.partition("/")[0], []).append(module.partition("/")[2])
         yield Table(("Module", "Versions"), [(name, ", ".join(found)) for name, found in versions.items()])
         yield Command(f"module avail\nmodule load {site.modules[0]}")
+        yield Paragraph("Start a job script that loads modules with #!/bin/bash. Under #!/bin/sh it may not find them.")
     if site.has_apptainer:
         yield Paragraph("Apptainer runs containers. Add --nv to give one your job's GPUs.")
 

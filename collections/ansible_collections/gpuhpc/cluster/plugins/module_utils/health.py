@@ -7,11 +7,11 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from . import file_set, gpu_probe, holds, nvlink, scratch, xids
+from . import device_files, file_set, gpu_probe, holds, nvlink, scratch, xids
 from .runner import attempt
 from .slurmctld import Slurmctld
 
-CHECKS = ("nvml", "gpu_count", "ecc", "row_remapping", "xid", "nvlink", "fabric_manager", "scratch")
+CHECKS = ("nvml", "gpu_count", "device_files", "ecc", "row_remapping", "xid", "nvlink", "fabric_manager", "scratch")
 # Who held the node at the last look. Slurm forgets that when it rejects the node's hardware.
 HOLDER = Path("/var/lib/gpuhpc/held-for")
 METRICS_NAME = "gpuhpc.prom"
@@ -43,6 +43,7 @@ def examine(expected: Mapping[str, Any], fatal_xids: Collection[int], seconds: f
     faults: Faults = {"scratch": [scratch.MISSING] * scratch.is_missing()}
     if expected["gpus"]:
         faults |= gpu_faults(expected, gpu_probe.within(seconds))
+        faults["device_files"] = device_files.faults(remember)
         faults["xid"] = xids.faults(fatal_xids, remember)
         # Images carry it to hosts without a switch, where it cannot start.
         faults["fabric_manager"] = fabric_manager_faults() if expected["has_nvswitch"] else []

@@ -19,6 +19,12 @@ def package_names(family: str, release: str) -> dict[str, list[str]]:
     """The running kernel's headers, and the packages that follow the current kernel."""
     if family == "RedHat":
         version, _plus, variant = release.partition("+")
+        if "uek" in version:
+            headers = [f"kernel-uek{variant}-devel-{version}"]
+            return {
+                "header_packages": headers,
+                "current_packages": [f"kernel-uek{variant}", f"kernel-uek{variant}-devel"],
+            }
         kernel = f"kernel-{variant}" if variant else "kernel"
         headers = [f"{kernel}-devel-{version}", f"{kernel}-devel-matched-{version}"]
         return {"header_packages": headers, "current_packages": [kernel, f"{kernel}-devel-matched"]}

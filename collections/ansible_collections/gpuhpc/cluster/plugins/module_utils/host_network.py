@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import json
+import re
 import socket
 from typing import Any
 
 from .host_system import active_units
 from .runner import attempt
 
-# These carry the same address on every host, or one that no peer can reach.
-HOST_ONLY_INTERFACES = ("docker", "virbr", "podman", "cni", "lxcbr", "lxdbr", "br-")
+# These carry the same address on every host, or one that no peer can reach. Docker's bridges end in a network's id.
+HOST_ONLY_INTERFACE = re.compile(r"(docker|virbr|podman|cni|lxcbr|lxdbr).*|br-[0-9a-f]{12}")
 
 
 def ip_json(*arguments: str) -> list[dict[str, Any]]:
@@ -19,20 +20,27 @@ def ip_json(*arguments: str) -> list[dict[str, Any]]:
 
 
 def addresses() -> list[dict[str, Any]]:
-    default_interfaces = {route.get("dev") for route in ip_json("route", "show", "default")}
-    return [
-        {"cidr": f"{address['local']}/{address['prefixlen']}", "default": link["ifname"] in default_interfaces}
-        for link in ip_json("address", "show", "up")
-        if not link.get("ifname", "").startswith(HOST_ONLY_INTERFACES)
-        for address in link.get("addr_info", [])
-        if address.get("scope") == "global"
-    ]
+    routes = ip_json("route", "show")
+    result = []
+    for link in ip_json("address", "show", "up"):
+        name = link.get("ifname", "")
+        own = [route["dst"] for route in routes if name in (hop.get("dev") for hop in route.get("nexthops", [route]))]
+        result += [
+            {
+                "cidr": f"{address['local']}/{address['prefixlen']}",
+                "default": "default" in own,
+                "routes": [destination for destination in own if destination != "default"],
+            }
+            for address in link.get("addr_info", [])
+            if address.get("scope") == "global" and ("default" in own or not HOST_ONLY_INTERFACE.fullmatch(name))
+        ]
+    return result
 
 
-def dns_addresses(name: str) -> list[str]:
-    """What DNS alone says, whatever /etc/hosts holds."""
-    lines = attempt(["getent", "--service=dns", "ahostsv4", name], timeout=5).stdout.splitlines()
-    return sorted({line.split()[0] for line in lines})
+def full_name(name: str) -> str:
+    """As `hostname --fqdn` finds it. Empty without a domain."""
+    canonical = attempt(["getent", "ahostsv4", name], timeout=5).stdout.partition("\n")[0].split()[2:]
+    return next((each for each in canonical if each.startswith(f"{name}.")), "")
 
 
 def firewall() -> str | None:
@@ -46,6 +54,6 @@ def read(name: str | None) -> dict[str, Any]:
     return {
         "hostname": hostname,
         "addresses": addresses(),
-        "dns_addresses": dns_addresses(name or hostname.partition(".")[0]),
+        "full_name": full_name(name or hostname.partition(".")[0]),
         "firewall": firewall(),
     }

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from . import change_guards, conf_text, file_set, takeover
+from . import change_guards, conf_reader, conf_text, file_set, other_slurm, takeover
 from .host_system import lookup
 from .records import RecordStore
 from .runner import attempt, search_path
@@ -21,14 +21,26 @@ SACKD_SETTINGS = Path("/etc/systemd/system/sackd.service.d/gpuhpc.conf")
 OUR_SOURCES = ("/etc/apt/sources.list.d/gpuhpc-slurm.list", "/etc/yum.repos.d/gpuhpc-slurm.repo")
 
 
+def other_daemons() -> list[other_slurm.Daemon]:
+    """Once a host is in our cluster, what lies around on it does not matter."""
+    is_ours = SLURMD_SETTINGS.exists() or SACKD_SETTINGS.exists() or RecordStore().cluster_path.exists()
+    return [] if is_ours else other_slurm.daemons()
+
+
+def configurations() -> list[Path]:
+    """What a daemon uses comes first."""
+    paths = [*(path for daemon in other_daemons() for path in daemon.configurations()), *map(Path, CONFIGURATIONS)]
+    return list(filter(Path.exists, dict.fromkeys(paths)))
+
+
 def configuration() -> Path | None:
-    return next(filter(Path.exists, map(Path, CONFIGURATIONS)), None)
+    return next(iter(configurations()), None)
 
 
-def read_settings(path: Path | None) -> conf_text.Settings:
-    """Also of a file that a person wrote."""
-    text = (path and file_set.read(path)) or ""
-    return conf_text.file_settings(re.sub(r"(?m)^[ \t]*(\w+)[ \t]*=[ \t]*([^#\n]*?)\s*?(#.*)?$", r"\1=\2", text))
+def program_path() -> str:
+    """Has the commands of someone else's Slurm too."""
+    prefixes = dict.fromkeys(daemon.program.parents[1] for daemon in other_daemons())
+    return ":".join([*(str(prefix / name) for prefix in prefixes for name in ("sbin", "bin")), search_path()])
 
 
 def foreign_slurm(has_records: bool) -> str | None:
@@ -37,7 +49,9 @@ def foreign_slurm(has_records: bool) -> str | None:
         return str(path)
     if any(Path(source).exists() for source in OUR_SOURCES):
         return None
-    return shutil.which("scontrol") or shutil.which("slurmd")
+    return next(
+        filter(None, (shutil.which(name, path=program_path()) for name in ("scontrol", *other_slurm.DAEMONS))), None
+    )
 
 
 def node_name() -> str | None:
@@ -62,10 +76,10 @@ def kept_settings() -> dict[str, Any]:
         return dict(marker["kept"])
     if not (path := configuration()):
         return {}
-    program = shutil.which("slurmctld", path=search_path())
+    program = shutil.which("slurmctld", path=program_path())
     version = re.search(r"\d+\.\d+\.\d+", attempt([program, "-V"]).stdout) if program else None
     kept = {
-        "slurm_cluster_name": (conf_text.value_of(read_settings(path), "ClusterName") or "").lower(),
+        "slurm_cluster_name": (conf_text.value_of(conf_reader.read(path), "ClusterName") or "").lower(),
         "slurm_build_version": version and version[0],
         "common_slurm_uid": lookup(pwd.getpwnam, "slurm", "pw_uid"),
         "common_slurm_gid": lookup(grp.getgrnam, "slurm", "gr_gid"),
@@ -75,7 +89,7 @@ def kept_settings() -> dict[str, Any]:
 
 def known_nodes() -> list[str]:
     """Those whose jobs slurmctld has in its state."""
-    settings = read_settings(Path(CONFIGURATIONS[0]))
+    settings = conf_reader.read(Path(CONFIGURATIONS[0]))
     has_state = Path(conf_text.value_of(settings, "StateSaveLocation") or "/var/spool", "clustername").exists()
     return list(change_guards.configured_shapes(settings)) if has_state else []
 
@@ -102,6 +116,7 @@ def read() -> dict[str, Any]:
                 "address": record["address"],
                 "network": record["network"],
                 "pci_gpus": record["found"].get("pci_gpus", []),
+                "cuda_release": record["wanted"].get("cuda_release"),
                 "driver_version": record["found"].get("driver_version"),
                 "infiniband": record["found"].get("infiniband", False),
             }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import re
 from collections.abc import Iterable
 
@@ -12,6 +13,8 @@ NAME = re.compile(r"[A-Za-z0-9_.-]{1,255}")
 # Slurm reads a range's numbers into a C long, and refuses a range longer than this.
 NUMBERED = re.compile(r"(.*?)(\d{1,9})")
 LONGEST_RANGE = 65536
+SPAN = re.compile(r"[0-9]{1,18}(-[0-9]{1,18})?")
+MOST_NAMES = 1 << 20
 
 
 def split(name: str) -> tuple[str, str]:
@@ -48,14 +51,26 @@ def fold(names: Iterable[str]) -> str:
     return ",".join(expressions)
 
 
+def numbers_in(spans: str) -> list[str]:
+    numbers: list[str] = []
+    for span in spans.split(","):
+        low, _dash, high = span.partition("-")
+        if not SPAN.fullmatch(span) or not 0 <= int(high or low) - int(low) < LONGEST_RANGE:
+            raise ClusterError(f"[{spans:.80}] is no range of Slurm's. Write it like gpu[01-04,07].")
+        numbers += [f"{number:0{len(low)}}" for number in range(int(low), int(high or low) + 1)]
+        if len(numbers) > MOST_NAMES:
+            raise ClusterError(f"[{spans:.80}] stands for over {MOST_NAMES} names. Shorten it.")
+    return numbers
+
+
 def expand(expression: str) -> list[str]:
-    """Reads what Slurm prints, which has at most one pair of brackets per name."""
-    names = []
-    for prefix, spans, suffix in re.findall(r"(?=[^,])([^,\[]*)(?:\[([^]]*)\]([^,]*))?", expression):
-        if not spans:
-            names.append(prefix)
-            continue
-        for span in spans.split(","):
-            low, _dash, high = span.partition("-")
-            names += [f"{prefix}{number:0{len(low)}}{suffix}" for number in range(int(low), int(high or low) + 1)]
+    names: list[str] = []
+    for term in re.findall(r"(?:[^,\s\[]|\[[^]]*\]?)+", expression):
+        parts = re.split(r"\[([^][]*)\]", term)
+        if re.search(r"[][]", "".join(parts[::2])):
+            raise ClusterError(f"{term!r:.80} has a stray bracket. Write it like gpu[01-04,07].")
+        choices = [numbers_in(part) if index % 2 else [part] for index, part in enumerate(parts)]
+        if len(names) + math.prod(map(len, choices)) > MOST_NAMES:
+            raise ClusterError(f"{term!r:.80} stands for over {MOST_NAMES} names. Shorten it.")
+        names += map("".join, itertools.product(*choices))
     return names

@@ -22,6 +22,8 @@ ENDED = (
     *("BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED"),
     *("REVOKED", "TIMEOUT"),
 )
+# A state that a later Slurm adds counts as waiting too, unless the job has nodes.
+WAITING = ("PENDING", "REQUEUED", "REQUEUE_HOLD", "REQUEUE_FED", "SPECIAL_EXIT", "EXPEDITING", "RESV_DEL_HOLD")
 REQUEST = re.compile(r"gres[/:](gpu|shard)(?::(?!\d+$)([^:=]+))?(?:[:=](\d+))?")
 
 
@@ -89,7 +91,7 @@ def parse_line(line: str) -> Job:
     return Job(
         id=job,
         user=user,
-        is_pending=state in ("PENDING", "REQUEUED", "REQUEUE_HOLD", "SPECIAL_EXIT"),
+        is_pending=state in WAITING or (state not in ENDED and not nodes),
         partitions=tuple(partitions.split(",")),
         nodes=tuple(hostlist.expand(nodes)),
         required_nodes=tuple(hostlist.expand(required)),

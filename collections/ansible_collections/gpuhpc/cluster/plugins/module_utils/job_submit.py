@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from . import conf_text, gpu_types, hostlist
+from . import gpu_types, hostlist
 from .node_lines import Node
 from .partition_lines import Partition
 
@@ -47,7 +47,7 @@ def kinds(nodes: Iterable[Node]) -> list[dict[str, Any]]:
             "gpus": node.gpus,
             "gpu_count": node.gpu_count,
             "plain_count": sum(node.plain_gpus.values()),
-            "sockets": node.number("Sockets", default=node.number("Boards") * node.number("SocketsPerBoard")),
+            "sockets": node.sockets,
         }
         alike.setdefault(lua(kind), {**kind, "node_count": 0})["node_count"] += 1
     return list(alike.values())
@@ -57,7 +57,7 @@ def facts_of(partition: Partition, nodes: list[Node]) -> dict[str, Any]:
     return {
         **slice_facts(nodes),
         **({} if partition.max_gpus is None else {"max_gpus": partition.max_gpus}),
-        "is_exclusive": str(conf_text.value_of(partition.settings, "OverSubscribe")).lower() == "exclusive",
+        "is_exclusive": partition.is_exclusive,
         "node_count": len(nodes),
         "kinds": kinds(nodes),
         "offer": offer(nodes),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,8 @@ from .errors import ClusterError
 
 def finish(module: Any, work: Callable[[Any], dict[str, Any]]) -> None:
     """Reports what `work` returns, or its ClusterError or a full disk without a traceback."""
+    # Users must be able to read what is installed, whatever sudo's umask is. Secrets get their mode explicitly.
+    os.umask(0o022)
     try:
         result = work(module)
     except ClusterError as error:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from . import file_set, hostlist
+from . import file_set, hostlist, peers
 from .errors import ClusterError
 from .records import Record
 
@@ -26,13 +26,21 @@ def expected(found: Record) -> dict[str, Any]:
     }
 
 
-def render(records: Mapping[str, Record], hosts_lines: list[str]) -> str:
+def render(
+    records: Mapping[str, Record], hosts_lines: list[str], site_programs: Mapping[str, str] | None = None
+) -> str:
     alike = defaultdict(list)
     for name in hostlist.ordered(records):
         if found := records[name]["found"]:
             alike[json.dumps(expected(found))].append(name)
-    lines = [f"#expect {hostlist.fold(names)} {hardware}" for hardware, names in alike.items()]
-    return HEADER + "".join(f"{line}\n" for line in [*lines, *(f"#host {line}" for line in hosts_lines)])
+    lines = [
+        # First, because the hooks' dispatcher reads no further.
+        *(f"#hook {hook} {program}" for hook, program in (site_programs or {}).items()),
+        *(f"#expect {hostlist.fold(names)} {hardware}" for hardware, names in alike.items()),
+        *(f"#host {line}" for line in hosts_lines),
+        *(f"#peer {network}" for network in peers.job_networks(records)),
+    ]
+    return HEADER + "".join(f"{line}\n" for line in lines)
 
 
 def read() -> str | None:

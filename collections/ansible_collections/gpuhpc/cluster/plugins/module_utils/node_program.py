@@ -40,6 +40,20 @@ def recreate_slices() -> None:
     mig_boot.recreate()
 
 
+def open_gpus() -> None:
+    from . import nvml
+
+    with nvml.opened() as library:
+        for index in range(library.number("nvmlDeviceGetCount_v2")):
+            library.device(index)
+
+
+def await_device_files() -> None:
+    from . import device_files
+
+    device_files.wait()
+
+
 def own_name() -> str:
     from . import host_slurm
 
@@ -55,7 +69,7 @@ def report_lost_jobs() -> None:
 
 
 def check_health(fatal_xids: list[int], seconds: int, metrics: str, clear_xids: bool) -> None:
-    from . import health, node_notes, xids
+    from . import device_files, health, node_notes, xids
 
     name = own_name()
     if clear_xids:
@@ -66,6 +80,7 @@ def check_health(fatal_xids: list[int], seconds: int, metrics: str, clear_xids: 
     finally:
         if metrics:
             health.write_metrics(Path(metrics), faults)
+    device_files.restart_slurmd_once_they_are_back()
     if found := health.texts(faults):
         raise ClusterError("; ".join(found))
 
@@ -75,6 +90,13 @@ def refresh_names(address: str, own_names: list[str]) -> None:
 
     if notes := node_notes.read():
         hosts_file.rewrite(node_notes.entries(notes, "host"), address, own_names)
+
+
+def refresh_firewall(firewall: str, address: str) -> None:
+    from . import firewalls, node_notes
+
+    if networks := node_notes.entries(node_notes.read() or "", "peer"):
+        firewalls.keep(firewall, "peers", address, networks, firewalls.ALL_PORTS, check_mode=False)
 
 
 def prolog() -> None:
@@ -120,6 +142,8 @@ def main() -> None:
     commands = parser.add_subparsers(required=True, metavar="ACTION")
     for action, purpose in (
         (prepare_scratch, "mount the ephemeral disks, and format blank ones; runs at boot"),
+        (open_gpus, "have the driver make the GPUs' device files; runs at boot"),
+        (await_device_files, "wait for the GPUs' device files; runs before slurmd"),
         (recreate_slices, "give the GPUs their MIG layout without a look at jobs; runs at boot"),
         (report_lost_jobs, "fail or requeue the jobs that died with the last boot; Slurm runs it"),
         (prolog, "make a job's scratch; Slurm runs it"),
@@ -141,6 +165,11 @@ def main() -> None:
     names.add_argument("--address", default="")
     names.add_argument("own_names", nargs="*")
     names.set_defaults(action=refresh_names)
+    rules = commands.add_parser("refresh-firewall", help="let the jobs of all nodes in; a path unit runs it")
+    rules.add_argument("firewall", choices=["firewalld", "ufw"])
+    rules.add_argument("address")
+    rules.set_defaults(action=refresh_firewall)
+    os.umask(0o022)
     arguments = vars(parser.parse_args())
     try:
         arguments.pop("action")(**arguments)

@@ -81,6 +81,12 @@ class Toolkit:
     def sizes(self, names: list[str]) -> dict[str, int]:
         return {name: (self.prefix / name).stat().st_size for name in names if (self.prefix / name).is_file()}
 
+    def closed_folders(self) -> list[Path]:
+        """Those that a strict umask has closed to users."""
+        names = json.loads(self.receipt_path.read_text()).get("sizes", {}) if self.receipt_path.exists() else {}
+        folders = {self.prefix / parent for name in names for parent in Path(name).parents}
+        return [folder for folder in sorted(folders) if folder.is_dir() and folder.stat().st_mode & 0o055 != 0o055]
+
     def write_receipt(self, receipt: dict[str, Any]) -> None:
         staged = self.receipt_path.with_suffix(".new")
         staged.write_text(json.dumps(receipt))

@@ -29,9 +29,20 @@ class Partition:
     max_gpus: int | None = None
     description: str = ""
 
+    @property
+    def listed_nodes(self) -> set[str]:
+        return set(hostlist.expand(conf_text.value_of(self.settings, "Nodes") or ""))
+
+    @property
+    def is_exclusive(self) -> bool:
+        """Whether each job gets whole nodes. Slurm 26.05 replaces the first two spellings by the others."""
+        given = {f"{key}={value}".lower() for key, values in self.settings.values() for value in values}
+        return not given.isdisjoint(
+            ("oversubscribe=exclusive", "exclusivetopo=yes", "exclusive=node", "exclusive=topo")
+        )
+
     def members(self, nodes: Iterable[Node]) -> list[Node]:
-        if listed := self.settings.get("nodes", ("", []))[1]:
-            names = set(hostlist.expand(",".join(listed)))
+        if names := self.listed_nodes:
             return [node for node in nodes if node.name in names or "ALL" in names]
         return [node for node in nodes if set(self.groups) & {"all", *node.groups}]
 
@@ -57,6 +68,10 @@ def parse_one(name: str, values: Any) -> Partition:
         )
     if stray := next((key for key in ("partitionname", "name", "group") if key in settings), None):
         raise ClusterError(f"slurm_partitions.{name} cannot set '{stray}'. Write `{name}: {{groups: [GROUP]}}`.")
+    try:
+        hostlist.expand(conf_text.value_of(settings, "Nodes") or "")
+    except ClusterError as error:
+        raise ClusterError(f"slurm_partitions.{name}: Nodes: {error}") from None
     groups = settings.pop("groups", ("groups", ["all"]))[1]
     groups = [group.strip() for value in groups for group in value.split(",")]
     return Partition(name, groups, settings, int(max_gpus) if max_gpus else None, description)
@@ -75,13 +90,13 @@ def parse(partitions: Mapping[Any, Any]) -> list[Partition]:
     return result
 
 
-def fair_shares(nodes: list[Node]) -> dict[str, int]:
+def fair_shares(nodes: list[Node], settings: Settings) -> dict[str, int]:
     """The largest defaults with which a job for all CPUs, or for all GPUs, still fits on every node."""
     shares = {}
     if nodes:
-        shares["DefMemPerCPU"] = min(memory_for_jobs(node) // node.number("CPUs") for node in nodes)
+        shares["DefMemPerCPU"] = min(memory_for_jobs(node) // max(node.cpus_for_jobs, 1) for node in nodes)
     if gpu_nodes := [node for node in nodes if node.gpu_count]:
-        shares["DefCpuPerGPU"] = min(cpus_per_gpu(node) for node in gpu_nodes)
+        shares["DefCpuPerGPU"] = min(cpus_per_gpu(node, settings) for node in gpu_nodes)
         shares["DefMemPerGPU"] = min(memory_for_jobs(node) // node.gpu_count for node in gpu_nodes)
     return {key: share for key, share in shares.items() if share > 0}
 
@@ -90,11 +105,13 @@ def memory_for_jobs(node: Node) -> int:
     return node.number("RealMemory") - node.number("MemSpecLimit", default=0)
 
 
-def cpus_per_gpu(node: Node) -> int:
+def cpus_per_gpu(node: Node, settings: Settings) -> int:
     """In whole cores, because Slurm hands out no less."""
-    threads = node.number("ThreadsPerCore")
-    cores = node.number("CPUs") // threads - node.number("CoreSpecCount", default=0)
-    return cores // node.gpu_count * threads
+    limits = [node.cpus_for_jobs]
+    for key, times in (("MaxCPUsPerNode", 1), ("MaxCPUsPerSocket", node.sockets)):
+        if (limit := conf_text.value_of(settings, key) or "").isdecimal():
+            limits.append(int(limit) * times)
+    return min(limits) // node.cpus_per_core // node.gpu_count * node.cpus_per_core
 
 
 def line_settings(partitions: list[Partition], nodes: Mapping[str, Node], cluster_settings: Settings) -> list[Settings]:
@@ -105,7 +122,7 @@ def line_settings(partitions: list[Partition], nodes: Mapping[str, Node], cluste
     for partition in partitions:
         members = partition.members(nodes.values())
         site_keys = partition.settings.keys() | cluster_settings.keys()
-        shares = fair_shares(members)
+        shares = fair_shares(members, partition.settings)
         ours = {
             "PartitionName": partition.name,
             "Nodes": hostlist.fold(node.name for node in members),

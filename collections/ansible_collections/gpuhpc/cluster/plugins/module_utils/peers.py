@@ -11,7 +11,11 @@ from .records import Record
 
 
 def hosts_lines(records: Mapping[str, Record]) -> list[str]:
-    """For /etc/hosts. MPI reaches a peer by its own host name, so that is listed too, unless it is ambiguous."""
+    """For /etc/hosts. MPI reaches a peer by its own host name, so that is listed too, unless it is ambiguous.
+
+    Hosts that DNS knows are listed too: a resolver may answer from this very file, and another host's may differ.
+    The full name comes first, so that `hostname --fqdn` stays as it is.
+    """
     labels = ({record["name"], short_hostname(record)} for record in records.values())
     uses = Counter(label for own in labels for label in own)
     lines = []
@@ -19,7 +23,11 @@ def hosts_lines(records: Mapping[str, Record]) -> list[str]:
         if record["in_dns"] and short_hostname(record) == record["name"]:
             continue
         own_names = [record["hostname"], short_hostname(record)] if uses[short_hostname(record)] == 1 else []
-        names = [name for name in dict.fromkeys([*own_names, record["name"]]) if not name.startswith("localhost")]
+        names = [
+            name
+            for name in dict.fromkeys([record.get("full_name"), *own_names, record["name"]])
+            if name and not name.startswith("localhost")
+        ]
         if names:
             lines.append(" ".join([record["address"], *names]))
     return lines
@@ -38,3 +46,10 @@ def firewall_sources(records: Mapping[str, Record]) -> list[str]:
             if record["address"]
         }
     )
+
+
+def job_networks(records: Mapping[str, Record]) -> list[str]:
+    """The addresses of compute nodes and login hosts and no others, in as few networks as hold them."""
+    hosts = [record for record in records.values() if record["found"] or record["wanted"].get("login", True)]
+    networks = (ipaddress.IPv4Network(record["address"]) for record in hosts if record["address"])
+    return list(map(str, ipaddress.collapse_addresses(networks)))

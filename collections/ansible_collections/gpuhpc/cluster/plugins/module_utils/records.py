@@ -15,14 +15,14 @@ FORMAT = 1
 Record = dict[str, Any]
 NODE_FIELDS = {"name", "inventory_name", "hostname", "address", "network", "in_dns", "found", "wanted"}
 CLUSTER_FIELDS = {"controller", "base_files", "slurm_conf", "cgroup_conf", "partitions", "extra_files"}
+RECORD_AGAIN = "Restore it from a backup, or delete it and run site.yml on that host."
 
 
 def serialize(record: Record) -> str:
     return json.dumps({**record, "format": FORMAT}, indent=2) + "\n"
 
 
-def read_record(path: Path, fields: set[str]) -> Record:
-    fix = "Restore it from a backup, or delete it and run site.yml on that host."
+def read_record(path: Path, fields: set[str], fix: str = RECORD_AGAIN) -> Record:
     try:
         record = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,10 @@ from .errors import ClusterError
 NOT_FOUND = 127
 TIMED_OUT = 124
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
+# By these, root's profile would filter or reformat what Slurm's commands print, or change what they do.
+SLURM_OPTION = re.compile(
+    r"(SACCT|SACCTMGR|SALLOC|SBATCH|SCANCEL|SCONTROL|SINFO|SQUEUE|SRUN|SSHARE)_|SLURM_(?!CONF$|CONF_SERVER$)"
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,8 @@ def attempt(
     command: Sequence[str], stdin: str = "", timeout: float = 120, environment: Mapping[str, str] | None = None
 ) -> Result:
     """A missing or stuck program is a failed result, with the status that a shell would give."""
-    variables = {**os.environ, "LC_ALL": "C", "PATH": search_path()}
+    inherited = {name: value for name, value in os.environ.items() if not SLURM_OPTION.match(name)}
+    variables = {**inherited, "LC_ALL": "C", "PATH": search_path()}
     try:
         done = subprocess.run(
             command,

@@ -187,6 +187,9 @@ class Slurmctld:
         if result.ok:
             result = attempt(["sinfo", "--summarize"])
         if not result.ok:
+            if not self.is_running():
+                # systemd would go on trying.
+                attempt(["systemctl", "stop", "slurmctld"])
             logged = log.read_bytes()[log_start:].decode(errors="replace") if log.exists() else ""
             raise ClusterError(f"slurmctld rejects the new configuration: {complaints(logged) or result.output}")
 

@@ -65,9 +65,16 @@ def rule_in(slurmd_parameters: str | None) -> str | None:
 
 
 def fit(
-    geometry: Mapping[str, int], topology: Topology, affinities: Sequence[int], sites_rule: str | None
+    geometry: Mapping[str, int],
+    topology: Topology,
+    affinities: Sequence[int],
+    sites_rule: str | None,
+    takes_several_sockets: bool = False,
 ) -> dict[str, Any]:
-    """The node's `geometry` under the rule that applies, and what it needs of the cluster's rule under `sockets`."""
+    """The node's `geometry` under the rule that applies, and what it needs of the cluster's rule under `sockets`.
+
+    `takes_several_sockets` is for a Slurm before 25.11, where a GPU may be near any number of whole sockets.
+    """
 
     def splits(parts: Sequence[int]) -> bool:
         return any(part & near not in (0, part) for part in parts for near in affinities)
@@ -82,7 +89,12 @@ def fit(
         result["SocketsPerBoard"] = max(len(parts[rule]) // geometry["Boards"], 1)
         result["CoresPerSocket"] = geometry["SocketsPerBoard"] * geometry["CoresPerSocket"] // result["SocketsPerBoard"]
     counts = {"none": geometry["Boards"] * geometry["SocketsPerBoard"], **{rule: len(parts[rule]) for rule in parts}}
-    return {"geometry": result, "sockets": {"needed": needed, "counts": counts}}
+    as_sockets = parts.get(rule or "", topology.get("Package", []))
+    spans = {sum(bool(part & near) for part in as_sockets) for near in affinities}
+    is_accepted = not splits(as_sockets) and (takes_several_sockets or spans <= {0, 1, len(as_sockets)})
+    # No rule joins sockets, so such a node's GPUs are listed in gres.conf, without their cores.
+    unbound = {"is_unbound": True} if as_sockets and not is_accepted else {}
+    return {"geometry": result, "sockets": {"needed": needed, "counts": counts, **unbound}}
 
 
 def cluster_rule(records: Mapping[str, Record], sites_rule: str | None) -> str | None:

@@ -15,6 +15,7 @@ from .records import Record, RecordStore, read_record
 PATH = RecordStore().folder / "users.json"
 NAME = r"[a-z_][a-z0-9_.-]{0,31}"
 FIRST_ORDINARY_ID = 1000
+REPAIR = "Restore it from a backup, or mend it by hand. Do not delete it: it keeps former users' ids from being reused."
 EMPTY: Record = {"users": {}, "groups": {}}
 
 
@@ -27,7 +28,7 @@ class Known:
 
 
 def read() -> Record:
-    return read_record(PATH, set(EMPTY)) if PATH.exists() else EMPTY
+    return read_record(PATH, set(EMPTY), REPAIR) if PATH.exists() else EMPTY
 
 
 def group_ids(value: Any) -> dict[str, int | None]:
@@ -62,6 +63,8 @@ def extend(old: Record, users: Mapping[str, Any], gids: Mapping[str, int | None]
         uid, gid = (entry["uid"], entry["gid"]) if entry else known.users.get(name, (None, None))
         if uid is not None and uid < FIRST_ORDINARY_ID:
             raise ClusterError(f"users_local: {name} is a system account. Choose another name.")
+        if uid is None and known.groups.get(name, FIRST_ORDINARY_ID) < FIRST_ORDINARY_ID:
+            raise ClusterError(f"users_local: {name} is the name of a system group here. Choose another name.")
         uid = settle(name, user["uid"], uid) or next(free)
         granted = sorted({*entry.get("granted_groups", []), *user["groups"]})
         record["users"][name] = {"uid": uid, "gid": gid or known.groups.get(name, uid), "granted_groups": granted}
@@ -73,3 +76,12 @@ def extend(old: Record, users: Mapping[str, Any], gids: Mapping[str, int | None]
     private = {name: user["gid"] for name, user in record["users"].items() if user["gid"] == user["uid"]}
     refuse_shared_ids({**private, **record["groups"]})
     return record
+
+
+def members(users: Mapping[str, Any], record: Record) -> dict[str, list[str]]:
+    """A user's own group counts too."""
+    result: dict[str, list[str]] = {group: [] for group in record["groups"]}
+    for name, user in users.items():
+        for group in (name, *user["groups"]):
+            result.setdefault(group, []).append(name)
+    return result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import random
 import re
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -22,11 +23,20 @@ QUEUE_SECONDS = 30
 SMALL_JOB_MB = 256
 NO_TURN = "nodes are busy|Immediate execution impossible"
 NOT_ALLOWED = "Too many GPUs for one job|violates accounting/QOS policy|Invalid account|group not permitted"
+# A hardened /tmp runs no programs.
+FROM_MEMORY = (
+    "import os, sys; memory = os.memfd_create('world'); os.write(memory, open(sys.argv[1], 'rb').read()); "
+    "os.execv(f'/proc/self/fd/{memory}', sys.argv[1:])"
+)
 # Each node compiles its own copy, so no shared folder is needed.
 MPI_JOB = (
     'd=$(mktemp -d) && trap \'rm -r "$d"\' EXIT && printf %s "$1" | mpicc -x c -o "$d/world" - && '
-    'MPIR_CVAR_DEBUG_SUMMARY=1 UCX_LOG_LEVEL=info "$d/world" describe'
+    f'MPIR_CVAR_DEBUG_SUMMARY=1 UCX_LOG_LEVEL=info python3 -c "{FROM_MEMORY}" "$d/world" describe'
 )
+# A launch that is not served hangs.
+HANG_MINUTES = 2
+# Neither ours, nor among those that Linux hands out by itself.
+OTHER_PORTS = range(20000, 29000)
 
 
 class NoTurnError(ClusterError):
@@ -42,6 +52,7 @@ class Validator:
     mpi_type: str | None
     # It admits root alone.
     reservation: str | None = None
+    no_pmix_reason: str = ""
 
     def job(self, options: list[str], script: str, *arguments: str) -> str:
         # With a minimum, a partition's shorter time limit does not hold the job back.
@@ -75,7 +86,7 @@ class Validator:
     ) -> dict[str, Verdict]:
         checks = (*verdicts.CHECKS, *["NCCL"] * bool(self.sources.get("nccl")))
         row = dict.fromkeys(checks, verdicts.NOT_APPLICABLE)
-        applicable = list(checks[1:] if record["found"]["detected_gpus"] else ("confinement", "MPI"))
+        applicable = list(checks[1:] if record["found"]["detected_gpus"] else ("confinement", *verdicts.JOINT_CHECKS))
         row["registered"] = verdicts.failed(problem) if (problem := state.registration_problem) else PASSED
         if reason := verdicts.unavailable(state):
             return {**row, **dict.fromkeys(applicable, verdicts.not_run(reason))}
@@ -85,7 +96,9 @@ class Validator:
             if count := node.gpu_count:
                 # NCCL cannot join MIG slices.
                 nccl = "" if any(hardware.slices(record["found"])) else self.sources.get("nccl", "")
-                work = {"cuda_source": self.sources["cuda"], "nccl_source": nccl}
+                work: dict[str, Any] = {"cuda_source": self.sources["cuda"], "nccl_source": nccl}
+                # Maintenance tries the node, and must not stop at what the cluster's toolkit has always needed.
+                work["is_native"] = bool(self.reservation)
                 reports[count] = self.report(name, state, node.gpus, **work, run_kernels=not self.no_kernel_reason)
                 if count > 1:
                     reports[1] = self.report(name, state, {min(node.slice_types or node.gpus): 1})
@@ -95,18 +108,41 @@ class Validator:
             row.update(dict.fromkeys(applicable, verdict_of(error)))
         return row
 
-    def check_mpi(self, partition: str, names: list[str]) -> Verdict:
+    def check_mpi(self, options: list[str], size: int) -> Verdict:
         if self.no_mpi_reason:
             return verdicts.not_run(self.no_mpi_reason)
-        # A world of one proves nothing, so a lone node runs two ranks.
-        size = max(len(names), 2)
-        options = [f"--partition={partition}", f"--nodelist={hostlist.fold(names)}", f"--nodes={len(names)}"]
-        options += [f"--mpi={self.mpi_type}"] if self.mpi_type else []
+        options = options + [f"--mpi={self.mpi_type}"] * bool(self.mpi_type)
         try:
-            output = self.job([*options, f"--ntasks={size}", "--overcommit"], MPI_JOB, self.sources["mpi"])
+            output = self.job(options, MPI_JOB, self.sources["mpi"])
         except ClusterError as error:
             return verdict_of(error)
         return verdicts.of_mpi(output, size)
+
+    def check_tasks(self, options: list[str], size: int, *arguments: str) -> Verdict:
+        if self.reservation or "across_nodes" not in self.sources:
+            return verdicts.not_run("only playbooks/validate.yml tries that")
+        program = self.sources["across_nodes"]
+        try:
+            output = self.job([*options, f"--time={HANG_MINUTES}"], 'exec python3 -c "$@"', program, *arguments)
+        except ClusterError as error:
+            return verdict_of(error)
+        done = output.split().count("done")
+        return PASSED if done == size else verdicts.failed(f"{done} of {size} tasks got through")
+
+    def check_together(self, partition: str, names: list[str]) -> dict[str, Verdict]:
+        # A world of one proves nothing, so a lone node runs two ranks.
+        size = max(len(names), 2)
+        options = [f"--partition={partition}", f"--nodelist={hostlist.fold(names)}", f"--nodes={len(names)}"]
+        options += [f"--ntasks={size}", "--overcommit"]
+        return {
+            "MPI": self.check_mpi(options, size),
+            "PMIx": verdicts.not_run(self.no_pmix_reason)
+            if self.no_pmix_reason
+            else self.check_tasks([*options, "--mpi=pmix", "--kill-on-bad-exit"], size, "pmix"),
+            "ports": self.check_tasks(options, size, "ports", str(random.choice(OTHER_PORTS)), *names)
+            if len(names) > 1
+            else verdicts.NOT_APPLICABLE,
+        }
 
     def run(
         self, records: Mapping[str, Record], states: Mapping[str, NodeState], confined: Mapping[str, bool]
@@ -119,9 +155,9 @@ class Validator:
         for partition in sorted({partition for name in free for partition in states[name].partitions}):
             members = [name for name in free if partition in states[name].partitions]
             if untested.intersection(members):
-                verdict = self.check_mpi(partition, members)
+                joint = self.check_together(partition, members)
                 for name in untested.intersection(members):
-                    rows[name]["MPI"] = verdict
+                    rows[name].update(joint)
                 untested.difference_update(members)
         return rows
 

@@ -10,9 +10,12 @@ from typing import Any, NamedTuple
 from . import hostlist
 from .slurmctld import NodeState
 
-CHECKS = ("registered", "GPUs", "nvidia-smi", "confinement", "MPI", "CUDA", "PyTorch")
+# One job makes these on all idle nodes of a partition.
+JOINT_CHECKS = ("MPI", "PMIx", "ports")
+CHECKS = ("registered", "GPUs", "nvidia-smi", "confinement", *JOINT_CHECKS, "CUDA", "PyTorch")
 # A site may let jobs exceed their request, with AllowedRAMSpace.
 MEMORY_ALLOWANCE = 2
+PTX_ADVICE = " The driver is older than the toolkit: upgrade it, set an older cuda_version, or use nvcc -arch=native."
 Report = Mapping[str, Any]
 
 
@@ -53,13 +56,18 @@ def of_gpus(recorded: list[Report], one_gpu: Report, all_gpus: Report, no_kernel
     uuids = {device["uuid"] for gpu in recorded for device in (gpu, *gpu.get("slices", []))}
     own = [gpu for gpu in recorded if gpu["minor"] in one_gpu["open_minors"]]
     held_back = f"the kernel compiled, but {no_kernel_reason}"
-    return {
+    listings = {
         "GPUs": PASSED
         if set(all_gpus["listed_uuids"]) == uuids
         else failed(f"a job for all GPUs saw {len(uuids & set(all_gpus['listed_uuids']))} of {len(uuids)} recorded"),
         "nvidia-smi": PASSED
         if len(own) == 1 and one_gpu["listed_uuids"] in listings_of_one(own[0])
         else failed(f"a job for one GPU listed {', '.join(one_gpu['listed_uuids']) or 'none'}"),
+    }
+    if not all_gpus.get("has_nvidia_smi", True):
+        listings = dict.fromkeys(listings, not_run("the node has no nvidia-smi"))
+    return {
+        **listings,
         "CUDA": of_program(all_gpus["cuda"], held_back),
         "PyTorch": of_program(all_gpus["pytorch"], no_kernel_reason),
         **({"NCCL": of_program(all_gpus["nccl"], held_back)} if "nccl" in all_gpus else {}),
@@ -71,7 +79,11 @@ def of_program(outcome: Report, held_back_reason: str) -> Verdict:
         return not_run(outcome["detail"])
     if outcome["stage"] == "held back":
         return not_run(held_back_reason)
-    return PASSED if outcome["stage"] == "correct" else failed(outcome["detail"])
+    return (
+        PASSED
+        if outcome["stage"] == "correct"
+        else failed(outcome["detail"] + PTX_ADVICE * ("PTX" in outcome["detail"]))
+    )
 
 
 def of_confinement(no_gpu: Report, one_gpu: Report | None, confined: Mapping[str, bool]) -> Verdict:
@@ -106,7 +118,10 @@ def mpi_transport(output: str) -> str:
 def of_mpi(output: str, size: int) -> Verdict:
     ranks = sorted((int(rank), int(world)) for rank, world in re.findall(r"^rank (\d+) of (\d+)", output, re.MULTILINE))
     if ranks == [(rank, size) for rank in range(size)]:
-        return Verdict("passed", f"a world of {size} over {mpi_transport(output)}")
+        sums, right = re.findall(r"^rank .* has the sum (-?\d+)$", output, re.MULTILINE), size * (size + 1) // 2
+        if sums != [str(right)] * size:
+            return failed(f"an all-reduce gave {', '.join(sorted(set(sums))) or 'no sum'}, not {right}")
+        return Verdict("passed", f"a world of {size} with the sum {right} over {mpi_transport(output)}")
     worlds = ", ".join(str(world) for world in sorted({world for _rank, world in ranks})) or "none"
     return failed(f"{len(ranks)} ranks reported worlds of {worlds}, not one of {size}; check MpiDefault")
 

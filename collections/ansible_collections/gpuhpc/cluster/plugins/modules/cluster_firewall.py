@@ -36,6 +36,10 @@ options:
     type: list
     elements: str
     required: true
+  peers:
+    description: Addresses or subnets that may reach every TCP port. If omitted, those rules stay as they are.
+    type: list
+    elements: str
 """
 
 EXAMPLES = """
@@ -61,15 +65,15 @@ from ..module_utils.module_main import finish
 
 def converge(module: Any) -> dict[str, Any]:
     options = module.params
-    rule_sets: list[firewalls.Firewall] = [firewalls.Ufw(options["service"])]
-    if options["firewall"] == "firewalld":
-        rule_sets = [
-            firewalls.Firewalld(options["service"], options["address"], permanent) for permanent in (True, False)
-        ]
-    changes = [
-        firewalls.converge(rules, options["sources"], options["ports"], module.check_mode) for rules in rule_sets
-    ]
-    before, after = changes[-1]
+
+    def keep(service: str, sources: list[str], ports: list[str]) -> list[tuple[set[str], set[str]]]:
+        return firewalls.keep(options["firewall"], service, options["address"], sources, ports, module.check_mode)
+
+    services = [keep(options["service"], options["sources"], options["ports"])]
+    if options["peers"] is not None:
+        services.append(keep("peers", options["peers"], firewalls.ALL_PORTS))
+    changes = [change for service in services for change in service]
+    before, after = ({rule for service in services for rule in service[-1][side]} for side in (0, 1))
     return {
         "changed": any(old != new for old, new in changes),
         "rules": sorted(after),
@@ -84,6 +88,7 @@ def main() -> None:
         "address": {"type": "str", "required": True},
         "sources": {"type": "list", "elements": "str", "required": True},
         "ports": {"type": "list", "elements": "str", "required": True},
+        "peers": {"type": "list", "elements": "str"},
     }
     finish(AnsibleModule(options, supports_check_mode=True), converge)
 

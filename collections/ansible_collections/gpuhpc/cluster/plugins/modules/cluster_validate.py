@@ -17,7 +17,7 @@ options:
     type: str
     default: ""
   sources:
-    description: The text of the programs C(in_job), C(cuda), C(mpi) and perhaps C(nccl), from the validate role.
+    description: The text of the programs C(in_job), C(cuda), C(mpi), C(across_nodes) and C(nccl) of the validate role.
     type: dict
     required: true
   hosts:
@@ -36,6 +36,10 @@ options:
     default: ""
   no_mpi_reason:
     description: If set, no MPI job is run, and this is the reason shown.
+    type: str
+    default: ""
+  no_pmix_reason:
+    description: If set, PMIx is not tried, and this is the reason shown.
     type: str
     default: ""
 """
@@ -64,6 +68,7 @@ from ..module_utils.errors import ClusterError
 from ..module_utils.module_main import finish
 from ..module_utils.readiness import UNLISTED
 from ..module_utils.records import RecordStore
+from ..module_utils.runner import attempt
 from ..module_utils.slurmctld import Slurmctld
 from ..module_utils.validation import Validator
 
@@ -86,7 +91,9 @@ def validate(module: Any) -> dict[str, Any]:
         raise ClusterError("The controller has no record of these compute nodes. Run site.yml first.")
     cgroup = conf_text.file_settings(Path("/etc/slurm/cgroup.conf").read_text())
     confined = {kind: str(conf_text.value_of(cgroup, key)).lower() == "yes" for kind, key in CONFINEMENT_KEYS.items()}
-    keys = ("sources", "no_kernel_reason", "no_mpi_reason", "mpi_type", "reservation")
+    keys = ("sources", "no_kernel_reason", "no_mpi_reason", "mpi_type", "reservation", "no_pmix_reason")
+    if "pmix" not in attempt(["srun", "--mpi=list"]).output:
+        options["no_pmix_reason"] = "this Slurm has no PMIx plugin"
     states = {**dict.fromkeys(records, UNLISTED), **Slurmctld().nodes()}
     if options["reservation"]:
         states = {name: replace(each, flags=each.flags - RESERVED) for name, each in states.items()}
@@ -108,6 +115,7 @@ def main() -> None:
         "mpi_type": {"type": "str"},
         "no_kernel_reason": {"type": "str", "default": ""},
         "no_mpi_reason": {"type": "str", "default": ""},
+        "no_pmix_reason": {"type": "str", "default": ""},
     }
     finish(AnsibleModule(options), validate)
 

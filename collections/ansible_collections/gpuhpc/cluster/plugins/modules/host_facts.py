@@ -28,7 +28,10 @@ options:
     type: int
     default: 120
   dns_name:
-    description: The name to look up in DNS. The host's own short name by default.
+    description: The name whose full form is looked up. The host's own short name by default.
+    type: str
+  calendar:
+    description: A time for a systemd timer, to see whether this host understands it.
     type: str
   look_for_headers:
     description: Ask the repositories for the running kernel's headers, as is done anyway where a GPU lacks a driver.
@@ -59,6 +62,7 @@ from ..module_utils import (
     host_gpus,
     host_kernel,
     host_network,
+    host_packages,
     host_sharing,
     host_slurm,
     host_software,
@@ -77,10 +81,11 @@ def read_facts(module: Any) -> dict[str, Any]:
         **host_gpus.read(module.params["gpu_wait_seconds"]),
         **host_slurm.read(),
         **host_software.read(),
-        **host_sharing.read(),
+        **host_sharing.read(module.params["calendar"]),
         "driver_files": driver_files.read(),
         "files": installed_files.read(),
     }
+    facts |= host_packages.read(facts["os"]["family"])
     lacks_driver = facts["driver"]["error"] is not None
     facts["kernel"] = host_kernel.read(facts["os"]["family"], lacks_driver or module.params["look_for_headers"])
     facts["reboot_reasons"] = reboots.pending(facts["kernel"]["release"])
@@ -95,6 +100,7 @@ def main() -> None:
         "wait_seconds": {"type": "int", "default": 0},
         "gpu_wait_seconds": {"type": "int", "default": host_gpus.ANSWER_SECONDS},
         "dns_name": {"type": "str"},
+        "calendar": {"type": "str"},
         "look_for_headers": {"type": "bool", "default": False},
     }
     finish(AnsibleModule(options, supports_check_mode=True), read_facts)

@@ -38,13 +38,16 @@ from ..module_utils.errors import ClusterError
 from ..module_utils.module_main import finish
 from ..module_utils.runner import attempt
 
+EXPIRED = 15
+
 
 def prove(module: Any) -> dict[str, Any]:
     result = attempt(["unmunge", "--keys=STATUS"], stdin=module.params["credential"])
-    if not result.ok:
+    # One credential serves all hosts, which can take longer than it lives. Only the right key gets that far.
+    if not result.ok and result.status != EXPIRED:
         raise ClusterError(
             f"munged here rejects a credential from {module.params['origin']} ({result.output}). "
-            "If it is expired or rewound, set the two clocks right. If it is invalid, munged reads another key "
+            "If it is rewound, set the two clocks right. If it is invalid, munged reads another key "
             "than /etc/munge/munge.key: look at its options in `systemctl cat munge`."
         )
     return {"changed": False}

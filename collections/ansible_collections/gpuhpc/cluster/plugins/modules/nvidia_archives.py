@@ -93,6 +93,10 @@ def converge(module: Any) -> dict[str, Any]:
         steps.append(f"install {options['version']} ({options['components']}) in {toolkit.prefix}")
         if not module.check_mode:
             install(options, toolkit)
+    for folder in toolkit.closed_folders():
+        steps.append(f"open {folder} to users")
+        if not module.check_mode:
+            folder.chmod(0o755)
     if options["link"] and not os.path.lexists(options["link"]):
         steps.append(f"link {options['link']} to {toolkit.prefix}")
         if not module.check_mode:

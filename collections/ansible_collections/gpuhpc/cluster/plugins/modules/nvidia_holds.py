@@ -6,6 +6,7 @@ module: nvidia_holds
 short_description: Hold the NVIDIA driver's packages at their version
 description:
   - An upgrade under the loaded module stops every GPU job. This holds the whole set, by apt-mark or versionlock.
+  - With Ubuntu's prebuilt modules it holds the kernel too, because a newer one would have none.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Holds nothing., support: full}
@@ -52,7 +53,7 @@ def held_now(family: str) -> set[str]:
 
 def converge(module: Any) -> dict[str, Any]:
     family, hold = module.params["family"], module.params["held"]
-    names = set(driver_files.driver_versions(host_system.installed_packages(family)))
+    names = driver_files.packages_to_hold(host_system.installed_packages(family))
     before = held_now(family) & names
     after = names if hold else set()
     if before != after and not module.check_mode:

@@ -68,6 +68,8 @@ def look(module: Any) -> dict[str, Any]:
     installed = driver_files.driver_versions(packages)
     # Without the first, the host follows no kernel at all.
     behind = {name for name, _version in offers} | set(kernel_packages[:1]) - packages.keys()
+    # That kernel changes only together with its driver.
+    behind -= driver_files.packages_to_hold(packages)
     # Fabric Manager can be ahead of every driver, so only the modules count.
     newer = [
         version

@@ -14,6 +14,10 @@ attributes:
   diff_mode: {description: Lists the sacctmgr commands., support: full}
 options:
   settings: {description: As the accounting role makes them., type: dict, required: true}
+  planned_members:
+    description: By group, the users that a real run would have put there by now. It counts only in check mode.
+    type: dict
+    default: {}
 """
 
 EXAMPLES = """
@@ -38,8 +42,9 @@ from ..module_utils.records import serialize
 
 def converge(module: Any) -> dict[str, Any]:
     settings = module.params["settings"]
+    planned = module.params["planned_members"] if module.check_mode else {}
     with enrolment.locked():
-        commands = [" ".join(command) for command in enrolment.converge(settings, module.check_mode)]
+        commands = [" ".join(command) for command in enrolment.converge(settings, module.check_mode, planned)]
         stored = FileSet({accounting_settings.PATH: serialize(settings)})
         if not module.check_mode:
             stored.install()
@@ -47,7 +52,8 @@ def converge(module: Any) -> dict[str, Any]:
 
 
 def main() -> None:
-    finish(AnsibleModule({"settings": {"type": "dict", "required": True}}, supports_check_mode=True), converge)
+    options = {"settings": {"type": "dict", "required": True}, "planned_members": {"type": "dict", "default": {}}}
+    finish(AnsibleModule(options, supports_check_mode=True), converge)
 
 
 if __name__ == "__main__":

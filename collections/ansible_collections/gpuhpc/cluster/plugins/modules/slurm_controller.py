@@ -20,6 +20,7 @@ options:
       start: Start slurmdbd, wait for it, start slurmctld, and drain the nodes.
       open: Lift the nodes' drains that have O(reason).
       close: Drain the nodes, and fail if a job runs on one. Does nothing while slurmctld is down.
+      close_if_quiet: Drain the nodes, unless a job runs anywhere in the cluster.
   hosts:
     description: The nodes' inventory names. If omitted, all for V(close), and none otherwise.
     type: list
@@ -36,7 +37,13 @@ EXAMPLES = """
     action: stop
 """
 
-RETURN = ""
+RETURN = """
+jobs:
+  description: The ids of the running jobs. Null if slurmctld does not answer.
+  returned: for V(close_if_quiet)
+  type: list
+  elements: str
+"""
 
 from typing import Any
 
@@ -53,13 +60,16 @@ def act(module: Any) -> dict[str, Any]:
     action, hosts, slurm = module.params["action"], module.params["hosts"], Slurmctld()
     if action == "close" and not slurm.is_running():
         return {"changed": False}
+    if action == "close_if_quiet":
+        jobs = controller.close_if_quiet(slurm, controller.node_names(hosts or []), module.params["reason"])
+        return {"changed": jobs == [], "jobs": jobs}
     ACTIONS[action](slurm, controller.node_names(hosts if action == "close" else hosts or []), module.params["reason"])
     return {"changed": True}
 
 
 def main() -> None:
     options = {
-        "action": {"type": "str", "required": True, "choices": list(ACTIONS)},
+        "action": {"type": "str", "required": True, "choices": [*ACTIONS, "close_if_quiet"]},
         "hosts": {"type": "list", "elements": "str"},
         "reason": {"type": "str", "default": "its Slurm is uninstalled"},
     }

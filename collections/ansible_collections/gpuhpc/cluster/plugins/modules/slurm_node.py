@@ -22,11 +22,19 @@ options:
       hostname: {description: What the host calls itself., type: str, required: true}
       address: {description: The IPv4 address at which its peers reach it., type: str, required: true}
       network: {description: The subnet of that address., type: str, required: true}
-      in_dns: {description: Whether DNS gives that address for the node's name., type: bool, default: false}
+      full_name: {description: Its name with a domain if it has one., type: str, default: ""}
+      in_dns: {description: Whether to leave the host out of /etc/hosts., type: bool, default: false}
   compute:
     description: Whether the host runs jobs. Other hosts are recorded for their name and address.
     type: bool
     default: true
+  login:
+    description: Whether users log in to it. The firewalls let all TCP in from login hosts and compute nodes.
+    type: bool
+    default: true
+  cuda_release:
+    description: The release that C(cuda_version) set to V(auto) stands for, which the cluster then keeps.
+    type: str
   groups:
     description: The host's inventory groups, by which partitions choose their nodes.
     type: list
@@ -78,6 +86,7 @@ node_line:
   sample: NodeName=gpu01 CPUs=8 Boards=1 SocketsPerBoard=1 CoresPerSocket=8 ThreadsPerCore=1 RealMemory=30720
 """
 
+import re
 from ctypes.util import find_library
 from typing import Any
 
@@ -85,9 +94,18 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils import hardware, host_gpus, mig_gpus, node_lines, nvlink, nvml, scratch, sockets
 from ..module_utils.module_main import finish
-from ..module_utils.runner import attempt
+from ..module_utils.runner import attempt, run
 
-WANTED = ("groups", "node_conf", "gpu_aliases", "gpu_shards", "mig_strategy", "reserved_memory_mb")
+WANTED = (
+    "login",
+    "cuda_release",
+    "groups",
+    "node_conf",
+    "gpu_aliases",
+    "gpu_shards",
+    "mig_strategy",
+    "reserved_memory_mb",
+)
 
 
 def probe() -> str:
@@ -95,6 +113,10 @@ def probe() -> str:
     # A host from a GPU image has the library even without a GPU.
     result = attempt(["slurmd", "-C"], environment={"LD_PRELOAD": nvml.LIBRARY} if find_library("nvidia-ml") else {})
     return result.output or f"nothing, with exit status {result.status}"
+
+
+def slurmd_series() -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", run(["slurmd", "--version"]))[:2]))
 
 
 def describe(module: Any) -> dict[str, Any]:
@@ -109,11 +131,14 @@ def describe(module: Any) -> dict[str, Any]:
     record["found"]["has_nvswitch"] = bool(gpus["nvswitch"])
     affinities = sockets.read_affinities() if gpus["driver"]["gpus"] else []
     rule = sockets.rule_in(options["slurmd_parameters"])
-    record["found"] |= sockets.fit(record["found"]["geometry"], sockets.read_topology(), affinities, rule)
+    record["found"] |= sockets.fit(
+        record["found"]["geometry"], sockets.read_topology(), affinities, rule, slurmd_series() < (25, 11)
+    )
     record["found"]["mig_layout"] = mig_gpus.layout_name(map(mig_gpus.Gpu.from_dict, gpus["mig"]["gpus"]))
     record["found"]["nvlink"] = nvlink.read() if gpus["driver"]["gpus"] else nvlink.layout([])
     record["found"]["scratch_mb"] = scratch.size_mb()
-    [line] = node_lines.lines({record["name"]: node_lines.from_record(record)})
+    node_lines.refuse_corrections(node := node_lines.from_record(record))
+    [line] = node_lines.lines({record["name"]: node})
     warnings = [f"{record['inventory_name']}: {warning}" for warning in warnings]
     return {"changed": False, "record": record, "node_line": line, "warnings": warnings}
 
@@ -124,11 +149,14 @@ def main() -> None:
             key: {"type": "str", "required": True}
             for key in ("name", "inventory_name", "hostname", "address", "network")
         },
+        "full_name": {"type": "str", "default": ""},
         "in_dns": {"type": "bool", "default": False},
     }
     options = {
         "identity": {"type": "dict", "required": True, "options": identity},
         "compute": {"type": "bool", "default": True},
+        "login": {"type": "bool", "default": True},
+        "cuda_release": {"type": "str"},
         "groups": {"type": "list", "elements": "str", "default": []},
         "node_conf": {"type": "dict", "default": {}},
         "gpu_aliases": {"type": "dict", "default": {}},

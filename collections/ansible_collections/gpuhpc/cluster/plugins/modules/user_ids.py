@@ -25,6 +25,7 @@ EXAMPLES = """
 
 RETURN = """
 record: {description: The ids of all users and groups that there have been., returned: success, type: dict}
+members: {description: The declared users by group., returned: success, type: dict}
 """
 
 import grp
@@ -52,7 +53,8 @@ def converge(module: Any) -> dict[str, Any]:
         stored = FileSet({user_record.PATH: serialize(record)})
         if not module.check_mode:
             stored.install()
-    return {"changed": bool(stored.after), "record": record, "diff": stored.diff()}
+    members = user_record.members(options["users"], record)
+    return {"changed": bool(stored.after), "record": record, "members": members, "diff": stored.diff()}
 
 
 def main() -> None:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import ipaddress
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from ..module_utils.errors import ClusterError
 from . import naming
 
 Facts = Mapping[str, Any]
 Network = ipaddress.IPv4Network
-LOOPBACK = ipaddress.IPv4Interface("127.0.0.1/32")
+# A wider route leads to other people's networks too.
+WIDEST_SUBNET = 16
 
 
 def parse_subnet(subnet: str) -> Network | None:
@@ -22,17 +23,63 @@ def parse_subnet(subnet: str) -> Network | None:
         raise ClusterError(f"slurm_subnet is {subnet!r:.80}. Set it to an IPv4 subnet, such as 10.0.0.0/24.") from None
 
 
-def choose_address(
-    facts: Facts, subnet: Network | None, hosts_by_network: Mapping[Network, int], recorded: str | None
-) -> ipaddress.IPv4Interface | None:
-    """A recorded address stays. Otherwise: a private subnet shared with peers, any shared one, the default route."""
-    is_default = {ipaddress.IPv4Interface(entry["cidr"]): entry["default"] for entry in facts["addresses"]}
+class Link(NamedTuple):
+    interface: ipaddress.IPv4Interface
+    is_default: bool
+    # What it reaches without the default route.
+    networks: list[Network]
 
-    def rank(interface: ipaddress.IPv4Interface) -> tuple[int, ...]:
-        sharing, private = hosts_by_network[interface.network], not interface.ip.is_global
-        return (str(interface.ip) == recorded, sharing > 1 and private, sharing, is_default[interface], private)
+    def reaches(self, other: Link) -> bool:
+        return any(other.interface.ip in network for network in self.networks)
 
-    return max((each for each in is_default if subnet is None or each.ip in subnet), key=rank, default=None)
+    def meets(self, other: Link) -> bool:
+        return self.reaches(other) and other.reaches(self)
+
+    @property
+    def is_private(self) -> bool:
+        return not self.interface.ip.is_global
+
+    @property
+    def network(self) -> Network:
+        """Some clouds give a lone address, and route its subnet."""
+        routed = [each for each in self.networks if self.interface.ip in each and WIDEST_SUBNET <= each.prefixlen < 32]
+        own = self.interface.network
+        return max(routed, key=lambda each: each.prefixlen, default=own) if own.prefixlen == 32 else own
+
+
+LOOPBACK = Link(ipaddress.IPv4Interface("127.0.0.1/32"), False, [])
+
+
+def links_of(facts: Facts, subnet: Network | None) -> list[Link]:
+    result = []
+    for entry in facts["addresses"]:
+        interface = ipaddress.IPv4Interface(entry["cidr"])
+        if subnet is None or interface.ip in subnet:
+            result.append(
+                Link(interface, entry["default"], [interface.network, *map(Network, entry.get("routes", []))])
+            )
+    return result
+
+
+def choose_links(
+    links: Mapping[str, list[Link]], controller: str, recorded: Mapping[str, str | None]
+) -> dict[str, Link]:
+    """A recorded address stays. Else: a private network shared with the controller, any such, the default route."""
+    holders = Counter(link.interface.ip for own in links.values() for link in own)
+
+    def best(host: str, meetings: Callable[[Link], int]) -> Link:
+        def rank(link: Link) -> tuple[int, ...]:
+            address, met = link.interface.ip, meetings(link)
+            is_recorded, is_own = str(address) == recorded[host], holders[address] == 1
+            return is_recorded, is_own, met > 0 and link.is_private, met, link.is_default, link.is_private
+
+        return max(links[host], key=rank)
+
+    others = [own for host, own in links.items() if host != controller]
+    if not links[controller]:
+        return {host: best(host, lambda _link: 0) for host, own in links.items() if own}
+    hub = best(controller, lambda link: sum(any(map(link.meets, own)) for own in others))
+    return {host: hub if host == controller else best(host, hub.meets) for host, own in links.items() if own}
 
 
 def identities(
@@ -44,25 +91,23 @@ def identities(
     hostnames = {host: facts["hostname"] for host, facts in facts_by_host.items()}
     names = naming.node_names(list(dict.fromkeys([*inventory_names, *hostnames])), hostnames, recorded)
     problems = naming.name_problems(names)
-    hosts_by_network = Counter(
-        network
-        for facts in facts_by_host.values()
-        for network in {ipaddress.IPv4Interface(entry["cidr"]).network for entry in facts["addresses"]}
+    chosen = choose_links(
+        {host: links_of(facts, subnet) for host, facts in facts_by_host.items()},
+        controller,
+        {host: recorded.get(names[host], {}).get("address") for host in facts_by_host},
     )
     result: dict[str, dict[str, Any]] = {}
     owners: dict[str, str] = {}
     for host, facts in facts_by_host.items():
-        interface = choose_address(facts, subnet, hosts_by_network, recorded.get(names[host], {}).get("address"))
-        if interface is None and subnet is None and len(names) == 1:
-            interface = LOOPBACK
-        if interface is None:
+        link = chosen.get(host, LOOPBACK if subnet is None and len(names) == 1 else None)
+        if link is None:
             seen = ", ".join(entry["cidr"] for entry in facts["addresses"]) or "none"
             problems.append(
                 f"{host}: no IPv4 address fits {subnet or 'the cluster'} (`ip address` shows {seen}). "
                 "Give it one, or correct slurm_subnet."
             )
             continue
-        address = str(interface.ip)
+        address = str(link.interface.ip)
         if owners.setdefault(address, host) != host:
             problems.append(
                 f"{owners[address]}, {host}: both have {address}. List a machine once, or set slurm_subnet."
@@ -72,7 +117,8 @@ def identities(
             "inventory_name": host,
             "hostname": facts["hostname"],
             "address": address,
-            "network": str(subnet or interface.network),
-            "in_dns": facts["dns_addresses"] == [address],
+            "network": str(subnet or link.network),
+            "full_name": facts.get("full_name", ""),
+            "in_dns": False,
         }
     return result, problems

@@ -13,9 +13,9 @@ from .gpu_models import OPEN, PROPRIETARY, Kind
 LONG_TERM_BRANCHES = (580, 620)
 MAINTAINED_BRANCHES = (*LONG_TERM_BRANCHES, 595)
 FIRST_BRANCH_WITHOUT_PROPRIETARY = 615
-FIRST_BRANCH_IN_NVIDIAS_REPOSITORY = {"debian13": 590}
+FIRST_BRANCH_IN_NVIDIAS_REPOSITORY = {"debian13": 590, "ubuntu26.04": 595}
 OLDEST_RUNFILE_BRANCH = 535
-DISTRIBUTIONS_BRANCH = {"debian12": 535, "debian13": 550, "ubuntu22.04": 580, "ubuntu24.04": 580}
+DISTRIBUTIONS_BRANCH = {"debian12": 535, "debian13": 550, "ubuntu22.04": 580, "ubuntu24.04": 580, "ubuntu26.04": 580}
 RUNFILE_NAME = re.compile(r"NVIDIA-Linux-(?P<architecture>x86_64|aarch64)-(?P<version>\d{3}(\.\d+){1,2})[\w-]*\.run")
 SOURCE_NAMES = {"nvidia": "NVIDIA's repository", "distribution": "the distribution", "runfile": "a runfile"}
 Settings = Mapping[str, Any]
@@ -104,6 +104,9 @@ def candidates(system: Mapping[str, str], gpus: list[Kind], settings: Settings) 
         # Debian's open modules lag the security updates of its libraries, and then cannot be installed with them.
         kinds = sorted(kinds, key=lambda kind: kind == OPEN)
     automatic = ["distribution", "nvidia"] if release.startswith("ubuntu") else ["nvidia"]
+    if release == "ubuntu26.04" and branch == source == "auto":
+        # Its nvcc must be newer than what branch 580 compiles PTX for.
+        branches = branches[::-1]
     sources = automatic if source == "auto" else [source]
     return [Choice(each, number, kind) for number in branches for each in sources for kind in kinds]
 

@@ -29,6 +29,7 @@ class Plan:
     matching_packages: list[str] = field(default_factory=list)
     helper_packages: list[str] = field(default_factory=list)
     installed_packages: dict[str, str] = field(default_factory=dict)
+    onlines_memory: bool = False
     warnings: list[str] = field(default_factory=list)
 
 
@@ -56,6 +57,10 @@ def has_driver(facts: Facts) -> bool:
     )
 
 
+def has_grace_gpu(facts: Facts) -> bool:
+    return not gpu_models.GRACE_IDS.isdisjoint(facts["pci_gpus"])
+
+
 def needs_fabric_manager(facts: Facts, settings: Settings) -> bool:
     return {"always": True, "never": False}.get(settings["nvidia_driver_fabric_manager"], bool(facts["nvswitch"]))
 
@@ -73,6 +78,12 @@ def has_wishes(settings: Settings) -> bool:
 def keep(facts: Facts, settings: Settings) -> Plan:
     version = facts["driver"]["version"] or max(driver_versions(facts["packages"]).values(), default=None)
     plan = Plan("keep", f"keeps the driver that is there ({version or 'which does not run'})", branch_of(version))
+    plan.installed_packages, plan.onlines_memory = driver_versions(facts["packages"]), has_grace_gpu(facts)
+    if not facts.get("has_nvidia_smi", True):
+        plan.warnings.append(
+            "the driver has no nvidia-smi, so jobs lack it too, and persistence mode stays as it is. On Ubuntu it is "
+            "in the package nvidia-utils of the driver's branch."
+        )
     if has_wishes(settings) or settings["nvidia_driver_graphics"]:
         plan.warnings.append(f"a driver from elsewhere is kept, so nvidia_driver's choices do not apply. {REPLACE}")
     if not needs_fabric_manager(facts, settings):
@@ -90,7 +101,7 @@ def install(action: str, choice: Choice, facts: Facts, settings: Settings, reaso
     release = facts["os"]["release"]
     names = driver_packages.names(choice, release)
     plan = Plan(action, f"{choice}, {reason}", choice.branch, asdict(choice), packages=names.headless)
-    plan.installed_packages = driver_versions(facts["packages"])
+    plan.installed_packages, plan.onlines_memory = driver_versions(facts["packages"]), has_grace_gpu(facts)
     plan.helper_packages = driver_packages.helpers(choice, release, needs_nvlsm(facts, settings))
     plan.matching_packages = list(names.graphics) if settings["nvidia_driver_graphics"] else []
     if needs_fabric_manager(facts, settings):

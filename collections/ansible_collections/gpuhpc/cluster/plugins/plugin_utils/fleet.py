@@ -10,7 +10,31 @@ from . import cuda_choice, driver_plan, gpu_models
 Facts = Mapping[str, Any]
 
 
-def summary(facts_by_host: Mapping[str, Facts], planned_branches: Mapping[str, int | None]) -> dict[str, Any]:
+def has_few_releases(settings: Mapping[str, Any]) -> bool:
+    """Neither a bundle nor NVIDIA's packages for a system need have the older ones."""
+    return bool(settings.get("common_bundle")) or settings.get("cuda_method") == "packages"
+
+
+def cuda_release(facts_by_host: Mapping[str, Facts], gpus: cuda_choice.Hosts, few_releases: bool) -> str | None:
+    """A cluster keeps its release while that runs everywhere, because users' programs are built with it."""
+    records = [record for facts in facts_by_host.values() for record in facts["recorded_hosts"].values()]
+    recorded = {record.get("cuda_release") for record in records}
+    if kept := cuda_choice.runs_on_all(sorted(filter(None, recorded), key=cuda_choice.series, reverse=True), gpus):
+        return kept[0]
+    # Records without a release, and toolkits without records, come from the first rule.
+    first = cuda_choice.for_all(gpus)
+    folder = first and f"cuda-{cuda_choice.series_name(first)}"
+    if recorded == {None} or any(facts["cuda_toolkits"].get(folder) == "archives" for facts in facts_by_host.values()):
+        return first
+    systems = {facts["os"]["release"] for facts in facts_by_host.values() if facts["pci_gpus"]}
+    return cuda_choice.for_new_cluster(
+        gpus, systems or {facts["os"]["release"] for facts in facts_by_host.values()}, few_releases
+    )
+
+
+def summary(
+    facts_by_host: Mapping[str, Facts], planned_branches: Mapping[str, int | None], few_releases: bool = False
+) -> dict[str, Any]:
     """Records speak for the nodes that this run leaves out."""
     hosts = {
         record["inventory_name"]: (
@@ -28,7 +52,7 @@ def summary(facts_by_host: Mapping[str, Facts], planned_branches: Mapping[str, i
         hosts[name] = (facts["pci_gpus"], planned_branches.get(name) or installed, facts["infiniband"])
     gpus = [(gpu_models.kinds(pci_ids), branch) for pci_ids, branch, _infiniband in hosts.values()]
     return {
-        "cuda_release": cuda_choice.for_all(gpus),
+        "cuda_release": cuda_release(facts_by_host, gpus, few_releases),
         "capabilities": sorted({gpu.capability for kinds, _branch in gpus for gpu in kinds if gpu.capability}),
         "has_infiniband": any(host[2] for host in hosts.values()),
     }

@@ -69,6 +69,10 @@ KIND_FROM_ID = {
 }
 
 
+# GH200, GB200 and GB300, whose memory the kernel manages as a NUMA node.
+GRACE_IDS = {"2342", "2343", "2345", "2348", "2941", "31c2", "31c3"}
+
+
 def kind(pci_id: str) -> Kind:
     return KIND_FROM_ID[max(first for first in KIND_FROM_ID if first <= int(pci_id, 16))]
 

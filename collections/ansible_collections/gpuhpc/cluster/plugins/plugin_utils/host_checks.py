@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from .site import ADOPT, Host, Site, cluster_members
 
-SUPPORTED_RELEASES = ("debian12", "debian13", "ubuntu22.04", "ubuntu24.04", "el9", "el10")
+SUPPORTED_RELEASES = ("debian12", "debian13", "ubuntu22.04", "ubuntu24.04", "ubuntu26.04", "el9", "el10")
 SUPPORTED_ARCHITECTURES = ("x86_64", "aarch64")
 # munge rejects a credential from 300 s on. This leaves room for drift and for the error of the measurement.
 LARGEST_SKEW_SECONDS = 120
@@ -17,7 +17,7 @@ def system(host: Host) -> Iterator[str]:
     if facts["os"]["release"] not in SUPPORTED_RELEASES or facts["os"]["architecture"] not in SUPPORTED_ARCHITECTURES:
         yield (
             f"{facts['os']['name']} on {facts['os']['architecture']} is not supported. "
-            "Install Debian 12 or 13, Ubuntu 22.04 or 24.04, or EL 9 or 10, on x86_64 or aarch64."
+            "Install Debian 12 or 13, Ubuntu 22.04, 24.04 or 26.04, or EL 9 or 10, on x86_64 or aarch64."
         )
     if not facts["is_root"]:
         yield "Ansible does not become root. Give its user sudo, and do not set ansible_become to false."

@@ -28,3 +28,14 @@ def blockers(groups: Mapping[str, list[str]], job_slices: int | str) -> list[str
     if not groups.get("slurm_compute"):
         found.append(empty_group("slurm_compute", groups, "List the hosts that run jobs there."))
     return found
+
+
+def warnings(groups: Mapping[str, list[str]]) -> list[str]:
+    """A group whose hosts are all in the right one is the site's own, such as slurm_compute2."""
+    return [
+        f"The group {name} is none of gpuhpc.cluster's, and is ignored. Did you mean {meant}?"
+        for name in groups
+        if name not in CLUSTER_GROUPS
+        for meant in difflib.get_close_matches(name.lower(), CLUSTER_GROUPS, n=1, cutoff=0.85)
+        if not set(groups[name]) <= set(groups.get(meant, []))
+    ]

@@ -77,7 +77,7 @@ def check_hosts(site: Site) -> Findings:
     for name, found in by_host.items():
         host = site.hosts[name]
         found.blockers[:0] = [*host_checks.blockers(host, site), *setting_checks.blockers(host, site)]
-        found.warnings += sharing_checks.warnings(host, site)
+        found.warnings += [*setting_checks.warnings(host, site), *sharing_checks.warnings(host, site)]
     return Findings(
         folded({name: found.blockers for name, found in by_host.items()}),
         folded({name: found.warnings for name, found in by_host.items()}),

@@ -51,6 +51,8 @@ def summarize(
             fault for fault in variables.get("_slurm_health", {}).get("faults", []) if fault not in state["reason"]
         ]
         notes = [*faults, *(f"needs a reboot: {reason}" for reason in reboot)]
+        if build := variables.get("_build_store_waiting"):
+            notes.append(f"a new build of {build.partition('-')[0]} waits until no job runs")
         rows[host] = {**state, "action": action(variables, host == controller), "notes": notes}
     return {
         host: {

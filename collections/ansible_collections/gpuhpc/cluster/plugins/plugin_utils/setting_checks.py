@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from ..module_utils import conf_text, config_files, disk_identity, gpu_types, node_lines, partition_lines
+from ..module_utils import (
+    conf_reader,
+    conf_text,
+    config_files,
+    disk_identity,
+    gpu_types,
+    node_lines,
+    partition_lines,
+    site_keys,
+)
 from ..module_utils.errors import ClusterError
-from . import mig_setting, sharing_checks, version_checks
+from . import mig_setting, naming, sharing_checks, version_checks
 from .site import Host, Site
 from .source_checks import check_tarball, local_file, require
 
@@ -30,13 +40,41 @@ def check_munge_key(settings: Settings) -> None:
         raise ClusterError("munge_key is not 32 to 1024 bytes in base64. Make one with `openssl rand -base64 128`.")
 
 
-def check_partitions(settings: Settings, groups: Mapping[str, list[str]]) -> None:
+def future_nodes(site: Site) -> set[str]:
+    """The names that slurm.conf will have after this run."""
+    recorded = site.hosts[site.controller].facts["recorded_hosts"]
+    hostnames = {name: host.facts["hostname"] for name, host in site.hosts.items()}
+    names = naming.node_names(list(site.hosts), hostnames, recorded)
+    computes = set(site.groups.get("slurm_compute", []))
+    return {*recorded, *names.values()} - {name for host, name in names.items() if host not in computes}
+
+
+def check_partitions(settings: Settings, site: Site) -> None:
+    conf = config_files.cluster_settings(settings["slurm_conf"])
+    known = {"ALL", *future_nodes(site), *(line.split()[0] for line in site_keys.items(conf, "NodeSet"))}
     for partition in partition_lines.parse(settings["slurm_partitions"]):
-        if unknown := [group for group in partition.groups if group not in groups]:
+        if unknown := [group for group in partition.groups if group not in site.groups]:
             raise ClusterError(
                 f"slurm_partitions.{partition.name} names the group {unknown[0]}, which the inventory lacks. "
-                f"It has: {', '.join(groups)}."
+                f"It has: {', '.join(site.groups)}."
             )
+        # An included file may define further nodes and sets.
+        if (strangers := partition.listed_nodes - known) and "include" not in conf:
+            raise ClusterError(
+                f"slurm_partitions.{partition.name} names the node {min(strangers)!r:.80}, which is neither a compute "
+                "node of this run nor on record. Correct the name, or use `groups`."
+            )
+
+
+def warnings(host: Host, site: Site) -> Iterator[str]:
+    if host.name != site.controller or not host.settings["slurm_enabled"]:
+        return
+    # Those are blockers.
+    with suppress(ClusterError):
+        conf = config_files.cluster_settings(host.settings["slurm_conf"])
+        files = config_files.extra_files(host.settings["slurm_extra_files"])
+        included = "".join(files.get(name.rpartition("/")[2], "") for name in site_keys.items(conf, "Include"))
+        yield from site_keys.warnings(conf, conf_reader.parse(included))
 
 
 def checks(host: Host, site: Site) -> list[Callable[[], object]]:
@@ -86,7 +124,7 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
     if host.name == site.controller:
         by_switch["slurm_enabled"] += [
             partial(require, settings, "slurm_cluster_name", r"[a-z][a-z0-9_-]{0,39}", "a short word in lower case"),
-            partial(check_partitions, settings, site.groups),
+            partial(check_partitions, settings, site),
             partial(config_files.cluster_settings, settings["slurm_conf"]),
             partial(conf_text.settings, "slurm_cgroup_conf", settings["slurm_cgroup_conf"]),
             partial(config_files.extra_files, settings["slurm_extra_files"]),

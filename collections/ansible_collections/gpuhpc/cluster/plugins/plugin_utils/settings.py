@@ -10,12 +10,15 @@ from typing import Any
 from ansible.errors import AnsibleError, AnsibleUndefinedVariable
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
+from .typed_numbers import Sources
+
 ROLES = Path(__file__).parents[2] / "roles"
 SHARED_PRIVATE_VARIABLES = ("_slurm_build_known_checksums", "_slurm_build_nvml_release", "_mpich_known_checksums")
 
 
 class RoleSettings:
     def __init__(self, loader: Any) -> None:
+        self.sources = Sources(loader)
         self.options: dict[str, Any] = {}
         for path in sorted(ROLES.glob("*/meta/argument_specs.yml")):
             self.options.update(loader.load_from_file(str(path))["argument_specs"]["main"].get("options", {}))
@@ -32,6 +35,8 @@ class RoleSettings:
         option = self.options[name]
         if value is None:
             raise ValueError(f"{name} is set to nothing. Give it a value, or remove it.")
+        if problems := list(self.sources.problems(name, value, is_text=option["type"] in ("str", "path"))):
+            raise ValueError(" ".join(problems))
         if option["type"] == "list" and isinstance(value, str):
             value = [item.strip() for item in value.split(",") if item.strip()]
         result = ArgumentSpecValidator({name: option}).validate({name: value})

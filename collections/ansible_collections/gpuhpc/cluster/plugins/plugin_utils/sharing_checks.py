@@ -65,6 +65,21 @@ def check_database(settings: Mapping[str, Any]) -> None:
         raise ClusterError("accounting_slurmdbd_conf would show StoragePass in logs. Use accounting_database_password.")
 
 
+def check_schedule(host: Host) -> None:
+    require(host.settings, "accounting_dump_schedule", r"[\w :*/,.~+-]+", "a time as systemd writes it")
+    if not host.facts["understands_calendar"]:
+        raise ClusterError(
+            f"accounting_dump_schedule is {host.settings['accounting_dump_schedule']!r:.80}, which systemd does not "
+            "understand. Write it like `daily` or `Mon..Fri 03:00`; `systemd-analyze calendar` tries one."
+        )
+
+
+def check_user_names(host: Host, site: Site) -> None:
+    """A new user gets the group of the same name, and with `disk` or `docker` that is as good as root."""
+    if clashes := site.hosts[site.controller].settings["users_local"].keys() & host.facts["system_groups"]:
+        raise ClusterError(f"users_local: {min(clashes)} is the name of a system group here. Choose another name.")
+
+
 def check_apptainer(settings: Mapping[str, Any]) -> None:
     if source := settings["apptainer_deb"]:
         require(settings, "apptainer_checksum", r"(?i)(sha256:)?[0-9a-f]{64}", "the SHA-256 of apptainer_deb")
@@ -96,11 +111,12 @@ def checks(host: Host, site: Site) -> dict[str, list[Callable[[], object]]]:
                 declared.names, "access_admin_groups", settings["access_admin_groups"], accounting_settings.GROUP_NAME
             )
         ],
+        "users_enabled": [] if host.facts["directory_service"] else [partial(check_user_names, host, site)],
         "apptainer_enabled": [partial(check_apptainer, settings)],
         "guide_enabled": [partial(require, settings, "guide_folder", PATH, A_PATH), partial(check_notes, settings)],
     }
     if host.name == site.controller:
-        by_switch["users_enabled"] = [
+        by_switch["users_enabled"] += [
             partial(user_setting.parse, settings["users_local"]),
             partial(user_record.group_ids, settings["users_group_ids"]),
             partial(declared.number, "users_first_id", settings["users_first_id"], user_record.FIRST_ORDINARY_ID),
@@ -114,7 +130,7 @@ def checks(host: Host, site: Site) -> dict[str, list[Callable[[], object]]]:
                 for key in ("name", "user")
             ),
             partial(require, settings, "accounting_dump_folder", PATH, A_PATH),
-            partial(require, settings, "accounting_dump_schedule", r"[\w :*/,.~+-]+", "a time as systemd writes it"),
+            partial(check_schedule, host),
             partial(declared.number, "accounting_dumps_kept", settings["accounting_dumps_kept"], 1),
         ]
     return by_switch

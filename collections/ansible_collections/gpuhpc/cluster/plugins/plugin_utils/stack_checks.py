@@ -93,16 +93,23 @@ def folder_name(release: str) -> str:
 
 def check_cuda(host: Host, releases: list[str], branch: int | None, findings: Findings) -> None:
     gpus, method = gpu_models.kinds(host.facts["pci_gpus"]), host.settings["cuda_method"]
+    system = host.facts["os"]["release"]
     for release in releases:
         if obstacle := cuda_choice.obstacle(release, gpus, branch):
             findings.blockers.append(f"{obstacle}. Change cuda_version or cuda_extra_versions.")
         is_old = cuda_choice.series(release)[0] < 13
-        if is_old and method == "packages" and host.facts["os"]["release"] in ("debian13", "el10"):
+        if is_old and method == "packages" and system in ("debian13", "el10", "ubuntu26.04"):
             findings.blockers.append(f"NVIDIA has no packages of CUDA {release} for it. Set cuda_method to archives.")
-        if is_old and host.facts["os"]["release"] == "debian13":
+        if not cuda_choice.compiles_on(release, system):
+            first = "{}.{}".format(*cuda_choice.FIRST_BY_SYSTEM[system]).removesuffix(".0")
             findings.warnings.append(
-                "before CUDA 13, nvcc cannot compile with Debian 13's C library. "
-                "Use CUDA 13, which needs driver 580 and Turing or newer, or use Debian 12."
+                f"before CUDA {first}, nvcc cannot compile with the compiler and C library of {system}. Use CUDA "
+                f"{first} or newer, with a driver and GPUs that suit it, or use an older system."
+            )
+        elif gpus and not obstacle and not cuda_choice.driver_compiles(release, branch):
+            findings.warnings.append(
+                f"driver {branch} cannot compile the PTX of CUDA {release}, so programs need `nvcc -arch=native` or "
+                "fail with error 222. Install a newer driver, or set an older cuda_version."
             )
         if method == "packages" and host.facts["cuda_toolkits"].get(folder_name(release)) == "archives":
             findings.blockers.append(
@@ -150,7 +157,8 @@ def check(site: Site) -> dict[str, Findings]:
     findings = {name: Findings() for name in site.hosts if name in site.hosts_in_run}
     plans = {name: plan_driver(site.hosts[name], site, found) for name, found in findings.items()}
     facts = {name: host.facts for name, host in site.hosts.items()}
-    summary = fleet.summary(facts, {name: plan.branch for name, plan in plans.items()})
+    few_releases = any(fleet.has_few_releases(host.settings) for host in site.hosts.values())
+    summary = fleet.summary(facts, {name: plan.branch for name, plan in plans.items()}, few_releases)
     for name, found in findings.items():
         host, plan, releases = site.hosts[name], plans[name], []
         if builds_modules(host, plan):

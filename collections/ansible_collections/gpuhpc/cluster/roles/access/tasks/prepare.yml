@@ -39,6 +39,10 @@
         dest: /etc/security/
         mode: "0644"
 
+- name: Let sshd ask the jobs under SELinux
+  ansible.builtin.include_tasks: selinux.yml
+  when: _access_adopts and _common_host.has_selinux and selinux_enabled | default(true) | bool
+
 - name: Install the program that hides the GPUs
   ansible.builtin.copy:
     src: gpuhpc-hide-gpus

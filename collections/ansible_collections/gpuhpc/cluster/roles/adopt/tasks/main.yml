@@ -11,6 +11,11 @@
     tasks_from: provide
   when: _adopt_replaces_packages
 
+- name: Install what packs the backup
+  ansible.builtin.import_tasks: ../../common/tasks/packages.yml
+  vars:
+    common_packages: "{{ ['gzip', 'tar'] if _common_is_controller else [] }}"
+
 - name: Stop the old controller, back it up, and keep its state
   gpuhpc.cluster.slurm_adopt:
     wanted: "{{ _adopt_wanted }}"

@@ -31,6 +31,11 @@
   delegate_to: "{{ common_controller }}"
   when: _build_store_is_builder and _build_store_on_controller.stat.exists
 
+- name: Install tar, which a minimal system lacks
+  ansible.builtin.import_tasks: ../../common/tasks/packages.yml
+  vars:
+    common_packages: [gzip, tar]
+
 - name: Build it
   ansible.builtin.include_tasks: build.yml
   when: _build_store_is_builder and _build_store_local is not file
@@ -46,7 +51,20 @@
     state: directory
     mode: "0755"
 
+- name: Look for another build in that folder
+  ansible.builtin.find:
+    paths: "{{ build_store_dest }}/.gpuhpc"
+    patterns: "*.sha256"
+    excludes: "{{ build_store_name }}.sha256"
+  register: _build_store_others
+  when: build_store_serves_jobs | default(false) and _build_store_installed.rc != 125
+
+- name: Keep jobs away from it
+  ansible.builtin.include_tasks: reserve.yml
+  when: _build_store_replaces
+
 - name: Install the build
+  when: _build_store_waiting | default('') != build_store_name
   block:
     - name: Unpack the build
       ansible.builtin.unarchive:
@@ -58,12 +76,24 @@
         argv: "{{ _build_store_verify }}"
         chdir: "{{ build_store_dest }}"
       changed_when: false
+
+    - name: Forget the build that it replaces
+      ansible.builtin.file:
+        path: "{{ item }}"
+        state: absent
+      loop: "{{ _build_store_others.files | default([]) | map(attribute='path') }}"
   rescue:
     - name: Report a damaged build
       ansible.builtin.fail:
         msg: >-
-          {{ inventory_hostname }} cannot unpack {{ build_store_name }} intact. If its disk is not full, delete
-          {{ _build_store_stored }} on {{ common_controller }} and any copy in build_store_cache, and run again.
+          {{ inventory_hostname }} cannot unpack {{ build_store_name }} intact:
+          {{ ansible_failed_result.stdout | default('', true) }} {{ ansible_failed_result.stderr | default('', true) }}
+          {{ ansible_failed_result.msg | default('') }}
+          If the archive itself is damaged, delete {{ _build_store_stored }} on {{ common_controller }} and any copy in build_store_cache, and run again.
+
+- name: Let jobs in again
+  ansible.builtin.include_tasks: release.yml
+  when: _build_store_replaces
 
 - name: Keep the build on the controller
   ansible.builtin.copy:

@@ -3,6 +3,10 @@
 # which may end in -* for any release of a version. common_packages_relatives has patterns for dependencies that
 # share that version.
 # Roles import this file by its path: with import_role, their own end_role would stop at the end of the import.
+- name: Finish what dpkg was doing when it was cut short
+  ansible.builtin.include_tasks: ../../common/tasks/finish_dpkg.yml
+  when: _common_host.dpkg_was_interrupted and _common_dpkg_finished is not defined
+
 - name: Install missing packages
   ansible.builtin.include_tasks: "../../common/tasks/packages_{{ 'check' if _common_is_check else _common_os.family | lower }}.yml"
   vars:

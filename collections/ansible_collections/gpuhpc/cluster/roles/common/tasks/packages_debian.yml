@@ -24,9 +24,7 @@
         install_recommends: false
         allow_downgrade: "{{ common_packages_version is defined }}"
         lock_timeout: "{{ common_wait_seconds }}"
-        # Daemons start and restart when their role says so.
-        policy_rc_d: 101
-      environment: "{{ _common_proxy_environment | combine({'NEEDRESTART_SUSPEND': '1'}) }}"
+      environment: "{{ _common_proxy_environment | combine(_common_no_restarts) }}"
   always:
     - name: Remove the pin
       ansible.builtin.file:

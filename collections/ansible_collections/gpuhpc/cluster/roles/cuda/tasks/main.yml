@@ -22,6 +22,7 @@
     bundle: "{{ common_bundle or omit }}"
   environment: "{{ _common_proxy_environment }}"
   loop: "{{ _cuda_versions if cuda_method == 'archives' else [] }}"
+  register: _cuda_archives
 
 - name: Add NVIDIA's repository, without its driver
   ansible.builtin.include_role:
@@ -32,6 +33,17 @@
   ansible.builtin.import_tasks: ../../common/tasks/packages.yml
   vars:
     common_packages: "{{ _cuda_toolkit_packages if cuda_method == 'packages' else [] }}"
+
+- name: Let programs find the default toolkit's libraries
+  gpuhpc.cluster.managed_file:
+    src: gpuhpc-cuda.conf
+    dest: /etc/ld.so.conf.d/
+  register: _cuda_linker_path
+
+- name: Tell the loader
+  ansible.builtin.command: ldconfig
+  changed_when: true
+  when: _cuda_linker_path is changed or _cuda_archives is changed or _common_host.linker_cache_is_stale
 
 - name: Offer them to users
   ansible.builtin.import_tasks: ../../common/tasks/environment.yml

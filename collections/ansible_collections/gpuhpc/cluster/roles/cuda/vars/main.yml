@@ -3,7 +3,7 @@ _cuda_version: "{{ _common_fleet.cuda_release or undef(hint=_cuda_no_release) if
 _cuda_no_release: No one CUDA release suits all GPUs and drivers. Set cuda_version by group.
 _cuda_versions: "{{ ([_cuda_version] + cuda_extra_versions | gpuhpc.cluster._as_list) | unique }}"
 _cuda_packages:
-  Debian: [g++, xz-utils]
+  Debian: [g++, tar, xz-utils]
   RedHat: [gcc-c++, tar, xz]
 # Never `cuda` or `cuda-X-Y`, which bring a driver.
 _cuda_package_prefixes:

@@ -10,7 +10,7 @@ argument_specs:
       health_fatal_xids:
         type: list
         elements: int
-        default: [46, 48, 62, 64, 74, 79, 95, 110, 119, 120, 136, 140, 143, 155, 156, 158]
+        default: [46, 48, 62, 64, 74, 79, 95, 110, 119, 120, 136, 140, 143, 144, 145, 146, 147, 148, 149, 150, 154, 155, 156, 158]
         description: The Xid events that drain a node. None of the default ones comes from a user's program.
       health_timeout_seconds:
         type: int

@@ -3,10 +3,11 @@
   ansible.builtin.meta: end_role
   when: not common_is_compute | bool
 
-- name: Remove the check, when switched off
+- name: Remove the check and its metrics, when switched off
   ansible.builtin.file:
-    path: "{{ _health_hooks }}/10-health"
+    path: "{{ item }}"
     state: absent
+  loop: "{{ [_health_hooks ~ '/10-health'] + ([health_metrics_folder ~ '/gpuhpc.prom'] if health_metrics_folder else []) }}"
   when: not health_enabled | bool
 
 - name: Install the check

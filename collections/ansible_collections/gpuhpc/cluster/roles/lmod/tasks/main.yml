@@ -21,6 +21,18 @@
     creates: "{{ _lmod_site_folder }}"
   when: not _common_host.has_site_modules_folder
 
+- name: Write what gives a shell the module command
+  gpuhpc.cluster.managed_file:
+    src: modules.sh
+    dest: "{{ _lmod_bash_env | dirname }}/"
+
+- name: Give it to jobs' scripts
+  gpuhpc.cluster.managed_file:
+    src: 15-modules
+    dest: /etc/slurm/hooks/task-prolog.d/
+    mode: "0755"
+  when: common_is_compute | bool
+
 # Its name sorts after that of any script that defines the module command.
 - name: Set up login shells
   gpuhpc.cluster.managed_file:

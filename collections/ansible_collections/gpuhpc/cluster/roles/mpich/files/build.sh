@@ -27,7 +27,7 @@ fi
 if [ "$PMI" = pmix ]; then
     options+=(--with-pmix="$(pkg-config --variable=prefix pmix)" --with-pm=none)
 fi
-mapfile -t extra_options < <(xargs --no-run-if-empty printf '%s\n' <<< "$SITE_OPTIONS")
+mapfile -t extra_options < <(xargs --no-run-if-empty printf '%s\n' <<< "$LIBFABRIC_OPTIONS $SITE_OPTIONS")
 
 ./configure --prefix="$INSTALL_PREFIX" --with-device="$MPICH_DEVICE" --enable-cxx --enable-fortran --disable-static \
     --with-hwloc=/usr "${options[@]}" "${extra_options[@]}"

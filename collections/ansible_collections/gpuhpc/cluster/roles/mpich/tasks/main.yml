@@ -19,6 +19,7 @@
     build_store_name: mpich-{{ mpich_version }}-{{ _mpich_key }}-{{ _common_os.platform }}
     build_store_dest: "{{ mpich_prefix }}"
     build_store_role: mpich
+    build_store_serves_jobs: true
 
 - name: Have mpiexec take its nodes from Slurm
   gpuhpc.cluster.managed_file:

@@ -41,5 +41,6 @@
       MPICH_DEVICE: "{{ _mpich_device }}"
       CUDA_ARCHITECTURES: "{{ _mpich_cuda_architectures if mpich_cuda | bool else '' }}"
       UCX: "{{ _mpich_ucx }}"
+      LIBFABRIC_OPTIONS: "{{ _mpich_libfabric_options | join(' ') }}"
       PMI: "{{ mpich_pmi }}"
       SITE_OPTIONS: "{{ mpich_configure_args }}"

@@ -11,7 +11,14 @@ _mpich_key: >-
 # Empty for a plain build.
 _mpich_extras: >-
   {{ ([_mpich_cuda_release, _mpich_cuda_architectures] if mpich_cuda | bool else [])
-     + (['ucx', _mpich_ucx, _mpich_ucx_supplier] if _mpich_ucx else []) + (['pmix'] if mpich_pmi == 'pmix' else []) }}
+     + (['ucx', _mpich_ucx, _mpich_ucx_supplier] if _mpich_ucx else []) + (['pmix'] if mpich_pmi == 'pmix' else [])
+     + _mpich_libfabric_options }}
+# MPICH 5 would prefer the provider `sockets`, which is slow and ignores the port range. The others that are left out
+# claim plain Ethernet, or need libraries that only the builder may have. A device that names its provider is the site's choice.
+_mpich_chooses_provider: "{{ _mpich_device == 'ch4:ofi' }}"
+_mpich_libfabric_options: >-
+  {{ (['--with-libfabric=embedded', '--disable-sockets', '--disable-psm2', '--disable-psm3', '--disable-opx', '--disable-usnic', '--disable-ucx']
+      if _mpich_chooses_provider else []) + (['--enable-cuda-dlopen'] if 'ofi' in _mpich_device and mpich_cuda | bool else []) }}
 
 _mpich_device: "{{ ('ch4:ucx' if _common_fleet.has_infiniband else 'ch4:ofi') if mpich_device == 'auto' else mpich_device }}"
 _mpich_cuda_release: "{{ _common_fleet.cuda_release if cuda_version | default('auto') == 'auto' else cuda_version }}"
@@ -33,24 +40,35 @@ _mpich_families:
     build: [libhwloc-dev, perl, python3]
     cuda: {run: [], build: [libtool-bin, xz-utils]}
     pmix: {run: [libpmix-dev], build: [pkgconf]}
+    # libfabric links to these wherever the builder has their headers.
+    libfabric: {run: [libibverbs1, librdmacm1, libnuma1, ibverbs-providers], build: []}
     # By who supplies UCX. Nothing of the distribution's goes over a site's OFED.
     ofed: {run: [ucx], build: []}
     distribution: {run: [libucx-dev, ibverbs-providers], build: []}
     embedded: {run: [libibverbs1, librdmacm1, libnuma1, ibverbs-providers], build: [libibverbs-dev, librdmacm-dev, libnuma-dev]}
   RedHat:
-    run: [gcc, gcc-c++, gcc-gfortran, make, hwloc-libs, tar]
+    run: [gcc, gcc-c++, gcc-gfortran, make, hwloc-libs]
     build: [hwloc-devel, perl, python3]
     cuda: {run: [], build: [libtool, xz]}
     pmix: {run: [pmix], build: [pmix-devel, pkgconf]}
+    libfabric: {run: [libibverbs, librdmacm, numactl-libs], build: []}
     ofed: {run: [ucx, ucx-ib], build: [ucx-devel]}
     distribution: {run: [ucx, ucx-ib, ucx-rdmacm], build: [ucx-devel]}
     embedded: {run: [libibverbs, librdmacm, numactl-libs], build: [rdma-core-devel, numactl-devel]}
 _mpich_family: "{{ _mpich_families[_common_os.family] }}"
 _mpich_package_sets: >-
-  {{ [_mpich_family] + ([_mpich_ucx_supplier, mpich_pmi, 'cuda' if mpich_cuda | bool else '']
+  {{ [_mpich_family] + ([_mpich_ucx_supplier, mpich_pmi, 'cuda' if mpich_cuda | bool else '',
+                         'libfabric' if _mpich_chooses_provider and not _common_host.has_ofed else '']
      | select('in', _mpich_family) | map('extract', _mpich_family) | list) }}
 
-_mpich_environment:
+# With CUDA, that folder has a runtime which would outrank a wheel's own. Programs of mpicc find it by their run path.
+_mpich_is_on_library_path: "{{ not mpich_cuda | bool }}"
+
+# A node that joins while the others wait for their new build must choose the same provider as they do.
+_mpich_environment: >-
+  {{ _mpich_settings | combine({'FI_PROVIDER': '^sockets,psm3,opx'} if _mpich_chooses_provider and _mpich_is_pending else {}) }}
+_mpich_is_pending: "{{ _build_store_waiting | default('') is match('mpich-') }}"
+_mpich_settings:
   MPI_HOME: "{{ mpich_prefix }}"
   SLURM_MPI_TYPE: "{{ mpich_pmi }}"
   # Hydra and the TCP transports keep to the ports that the slurm role opens.

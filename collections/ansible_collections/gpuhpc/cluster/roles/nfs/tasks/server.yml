@@ -2,7 +2,7 @@
 # Users make their own folder in the work folder, as in /tmp. One that exists stays as it is.
 - name: Make the folders
   ansible.builtin.command:
-    argv: [mkdir, --parents, "--mode={{ '1777' if item.key == nfs_work_folder else '755' }}", "{{ item.value }}"]
+    argv: [install, --directory, "--mode={{ '1777' if item.key == nfs_work_folder else '755' }}", "{{ item.value }}"]
     creates: "{{ item.value }}"
   loop: "{{ _nfs_shares | dict2items }}"
 

@@ -2,6 +2,11 @@
 - name: Install Fabric Manager from NVIDIA's archive
   when: _nvidia_driver_plan.fabric_manager == 'archive'
   block:
+    - name: Install what unpacks it
+      ansible.builtin.import_tasks: ../../common/tasks/packages.yml
+      vars:
+        common_packages: [tar, "{{ 'xz-utils' if _common_os.family == 'Debian' else 'xz' }}"]
+
     - name: Unpack the one of the driver's exact version
       gpuhpc.cluster.nvidia_archives:
         version: "{{ _common_host.driver.version }}"
@@ -21,6 +26,11 @@
     path: "{{ _nvidia_driver_fabric_manager_unit }}"
     state: absent
   when: _nvidia_driver_plan.fabric_manager == 'packages'
+
+- name: Let slurmd wait for it
+  gpuhpc.cluster.managed_file:
+    src: gpuhpc-fabricmanager.conf
+    dest: /etc/systemd/system/slurmd.service.d/
 
 - name: Start it before slurmd
   gpuhpc.cluster.managed_file:

@@ -19,6 +19,12 @@
     nvidia_repository_branch: "{{ _nvidia_driver_choice.branch }}"
   when: _nvidia_driver_choice.source == 'nvidia'
 
+- name: Take the driver from one source, where both have packages of the same name
+  gpuhpc.cluster.managed_file:
+    src: 00-gpuhpc-driver-origin
+    dest: /etc/apt/preferences.d/
+  when: _common_os.family == 'Debian' and _nvidia_driver_choice.source != 'runfile'
+
 - name: Pin the branch with NVIDIA's package
   ansible.builtin.import_tasks: ../../common/tasks/packages.yml
   vars:

@@ -12,6 +12,7 @@
     name: gpuhpc-nvidia
     description: NVIDIA's driver and CUDA
     baseurl: "{{ _nvidia_repository_folder }}"
+    mode: "0644"
     gpgcheck: true
     gpgkey: file://{{ _nvidia_repository_key_file }}
     exclude: >-

@@ -20,6 +20,9 @@
   vars:
     _preflight_stage: hosts
 
+- name: Try the new hosts' addresses
+  ansible.builtin.import_tasks: ../../common/tasks/prove_addresses.yml
+
 - name: Note that the controller is inspected
   ansible.builtin.set_fact:
     _preflight_has_run: true

@@ -22,6 +22,11 @@
 - name: Restore the controller
   when: _common_is_controller
   block:
+    - name: Install tar, which a minimal system lacks
+      ansible.builtin.import_tasks: ../../common/tasks/packages.yml
+      vars:
+        common_packages: [gzip, tar]
+
     - name: Copy the archive
       ansible.builtin.copy:
         src: "{{ restore_file | expanduser | realpath }}"

@@ -1,5 +1,5 @@
 ---
-_selinux_has_scratch: "{{ _ephemeral_disk_result.has_scratch | default(false) }}"
+_selinux_has_scratch: "{{ _ephemeral_disk_result.has_scratch | default(_common_host.has_scratch) }}"
 _selinux_folders: >-
   {{ ['/etc/munge', '/etc/slurm', '/opt/gpuhpc', '/opt/modulefiles', '/opt/nvidia', '/var/log/slurm',
       '/var/spool/slurmctld', '/usr/local/cuda/', mpich_prefix | default('/opt/mpich')]

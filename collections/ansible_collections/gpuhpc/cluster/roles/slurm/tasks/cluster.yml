@@ -9,7 +9,7 @@
 - name: Restart slurmctld if its program has changed
   gpuhpc.cluster.daemon:
     name: slurmctld
-    files: [/usr/sbin/slurmctld]
+    files: [/usr/sbin/slurmctld, "{{ _slurm_pmix_library }}"]
     start: false
   register: _slurm_controller_run
   when: _common_is_controller

@@ -2,14 +2,14 @@
 - name: Add the slurm account
   ansible.builtin.import_tasks: ../../common/tasks/slurm_account.yml
 
-- name: Install logrotate
+- name: Install logrotate, and on the controller what packs backups
   ansible.builtin.import_tasks: ../../common/tasks/packages.yml
   vars:
-    common_packages: [logrotate]
+    common_packages: "{{ ['logrotate'] + (['gzip', 'tar'] if _common_is_controller else []) }}"
 
-- name: Install the program behind the hooks and /etc/hosts
+- name: Install the program behind the hooks, /etc/hosts and the firewall
   ansible.builtin.import_tasks: ../../common/tasks/node_program.yml
-  when: common_is_compute | bool or slurm_manage_hosts_file | bool
+  when: common_is_compute | bool or slurm_manage_hosts_file | bool or _slurm_admits_jobs
 
 - name: Install the host's files
   gpuhpc.cluster.managed_file:

@@ -17,6 +17,7 @@
       - /usr/sbin/{{ _slurm_daemon }}
       - /etc/systemd/system/{{ _slurm_daemon }}.service.d/gpuhpc.conf
       - /run/gpuhpc/tmp-relinked
+      - "{{ _slurm_pmix_library }}"
   register: _slurm_daemon_run
   when: _slurm_has_node_daemon
 

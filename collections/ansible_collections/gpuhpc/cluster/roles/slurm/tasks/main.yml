@@ -29,6 +29,13 @@
     mode: "0755"
   when: _slurm_node.record.found.gpus | default([]) | length > 0
 
+- name: Tell jobs which interface leads to the other nodes
+  gpuhpc.cluster.managed_file:
+    src: network-hook.j2
+    dest: "{{ _slurm_hooks }}/task-prolog.d/25-network"
+    mode: "0755"
+  when: common_is_compute | bool
+
 - name: Configure the cluster
   ansible.builtin.import_tasks: cluster.yml
 

@@ -38,13 +38,18 @@
         state: absent
       loop: "{{ _slurm_name_units }}"
 
-- name: Open Slurm's and MPI's ports to the cluster
+- name: Open Slurm's ports to the cluster, and all ports to its jobs
   gpuhpc.cluster.cluster_firewall:
     firewall: "{{ _common_host.firewall }}"
     address: "{{ _slurm_identity.address }}"
     sources: "{{ _slurm_cluster.firewall_sources }}"
     ports: "{{ _slurm_cluster.ports.values() | select | list + [_common_mpi_ports | join('-')] }}"
+    peers: "{{ _slurm_cluster.job_networks if _slurm_admits_jobs else [] }}"
   when: slurm_manage_firewall | bool and _common_host.firewall is not none
+
+- name: Have the firewall follow the controller's list, or stop that
+  ansible.builtin.include_tasks: firewall_units.yml
+  when: _slurm_admits_jobs or _common_host.refreshes_firewall
 
 - name: Name the hosts whose firewall has yet to learn of the new ones
   ansible.builtin.debug:

@@ -10,6 +10,13 @@ _slurm_checked: "{{ ansible_play_batch | map('extract', hostvars) | selectattr('
 _slurm_own_address: "{{ _slurm_identity.address if _slurm_cluster.host_count > 1 else '' }}"
 _slurm_own_names: ["{{ _slurm_identity.name }}", "{{ _slurm_identity.hostname.split('.')[0] }}"]
 _slurm_name_units: [/etc/systemd/system/gpuhpc-names.path, /etc/systemd/system/gpuhpc-names.service]
+_slurm_firewall_units: [/etc/systemd/system/gpuhpc-firewall.path, /etc/systemd/system/gpuhpc-firewall.service]
+_slurm_node_notes: "{{ '/etc/slurm' if _common_is_controller else '/run/slurm/conf' }}/gpuhpc-nodes.conf"
+_slurm_admits_jobs: >-
+  {{ slurm_manage_firewall | bool and _common_host.firewall is not none and (common_is_compute | bool or common_is_login | bool) }}
+# The daemons load the PMIx plugin only at their start, and only if this is there.
+_slurm_pmix_library: >-
+  {{ '/usr/lib64' if _common_os.family == 'RedHat' else '/usr/lib/' ~ _common_os.architecture ~ '-linux-gnu' }}/libpmix.so.2
 _slurm_nvlink_summary: >-
   {{ _slurm_records | gpuhpc.cluster._nvlink_summary(
      hostvars[common_controller].slurm_build_nvlink_guarantee | default(slurm_build_nvlink_guarantee | default(false)) | bool) }}
@@ -42,6 +49,7 @@ _slurm_files:
   - {src: logrotate.j2, dest: /etc/logrotate.d/gpuhpc-slurm, wanted: true}
   - {src: dispatch, dest: "{{ _slurm_hooks }}/", mode: "0755", wanted: "{{ common_is_compute | bool }}"}
   - {src: 20-lost-jobs, dest: "{{ _slurm_hooks }}/health.d/", mode: "0755", wanted: "{{ common_is_compute | bool }}"}
+  - {src: slurmctld/gpuhpc.conf, dest: /etc/systemd/system/slurmctld.service.d/, wanted: "{{ _common_is_controller }}"}
   - {src: logind/gpuhpc.conf, dest: /etc/systemd/logind.conf.d/, wanted: "{{ common_is_compute | bool }}"}
   - {src: needrestart/gpuhpc.conf, dest: /etc/needrestart/conf.d/, wanted: "{{ _common_os.family == 'Debian' }}"}
 

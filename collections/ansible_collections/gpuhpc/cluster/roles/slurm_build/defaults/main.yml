@@ -8,5 +8,5 @@ slurm_build_cflags: ""
 slurm_build_rpmbuild_args: ""
 slurm_build_prebuilt_dir: ""
 slurm_build_torque_wrappers: false
-slurm_build_pmix: "{{ mpich_pmi | default('') == 'pmix' }}"
+slurm_build_pmix: true
 slurm_build_nvlink_guarantee: false

@@ -47,8 +47,9 @@ build_RedHat() {
         --expression='s/^%systemd_postun_with_restart.*/:/' "$tree/slurm.spec"
     tar --create --bzip2 --file="$tree.tar.bz2" "$tree"
     mapfile -t site_options < <(xargs --no-run-if-empty printf '%s\n' <<< "$RPMBUILD_ARGS")
+    # The spec turns off LTO and hardening, under which Slurm does not link or load. Extra flags go after its own.
+    [ -z "$EXTRA_CFLAGS" ] || site_options+=(--define "_with_cflags CFLAGS=\"\$CFLAGS $EXTRA_CFLAGS\"")
     rpmbuild -tb --define "_topdir $work/rpm" --define "_with_nvml --with-nvml=$work/nvml" \
-        --define "optflags $(rpm --eval '%{optflags}') $EXTRA_CFLAGS" \
         --with hwloc --with lua --with numa --without debug "${site_options[@]}" "$tree.tar.bz2"
     mv rpm/RPMS/*/*.rpm out
 }
@@ -64,12 +65,12 @@ if [ ! -d out ]; then
     mkdir out
     unpack
     "build_$FAMILY"
-    required+=(pam_slurm_adopt.so)
+    required+=(pam_slurm_adopt.so serializer_json.so)
 fi
 
 "list_$FAMILY" > contents
 for plugin in "${required[@]}"; do
     grep --quiet "/$plugin\$" contents ||
-        die "The Slurm packages lack $plugin. Build them with NVML's header and the dbus, Lua and PAM development packages."
+        die "The Slurm packages lack $plugin. Build them with NVML's header and the dbus, json-c, Lua and PAM development packages."
 done
 "index_$FAMILY"

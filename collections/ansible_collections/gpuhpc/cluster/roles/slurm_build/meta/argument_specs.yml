@@ -42,7 +42,8 @@ argument_specs:
         description: Installs qsub, qstat and the other Torque commands.
       slurm_build_pmix:
         type: bool
-        description: Builds and installs what `srun --mpi=pmix` needs. By default, whether mpich_pmi is pmix.
+        default: true
+        description: Builds and installs what `srun --mpi=pmix` needs.
       slurm_build_nvlink_guarantee:
         type: bool
         default: false

@@ -25,7 +25,15 @@
     baseurl: file://{{ _slurm_build_repository }}
     gpgcheck: false
     priority: "1"
+    mode: "0644"
   when: _common_os.family == 'RedHat'
+
+# First, because the daemons look for it only when they start.
+- name: Install PMIx
+  ansible.builtin.import_tasks: ../../common/tasks/packages.yml
+  vars:
+    common_packages: "{{ _slurm_build_family.pmix if slurm_build_pmix | bool else [] }}"
+    common_packages_repositories: ["{{ _common_crb }}"]
 
 - name: Replace the packages of a running cluster
   ansible.builtin.include_tasks: replace.yml
@@ -34,9 +42,3 @@
 - name: Install the packages
   ansible.builtin.import_tasks: install.yml
   when: not _slurm_build_replaces or _common_is_check
-
-- name: Install PMIx
-  ansible.builtin.import_tasks: ../../common/tasks/packages.yml
-  vars:
-    common_packages: "{{ _slurm_build_family.pmix if slurm_build_pmix | bool else [] }}"
-    common_packages_repositories: ["{{ _common_crb }}"]

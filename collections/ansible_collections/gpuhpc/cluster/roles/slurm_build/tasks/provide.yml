@@ -1,4 +1,8 @@
 ---
+- name: Add EPEL, which has libjwt
+  ansible.builtin.import_tasks: ../../common/tasks/epel.yml
+  when: _slurm_build_adds_jwt
+
 - name: Build the packages, or fetch them from the controller
   ansible.builtin.include_role:
     name: gpuhpc.cluster.build_store

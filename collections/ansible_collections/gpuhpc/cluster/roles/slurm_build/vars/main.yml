@@ -1,12 +1,13 @@
 ---
 _slurm_build_known_checksums:
   26.05.6: 386a0d624fa7c730cf4dfa9171bf6dc66b6816b5683242c5271879999a54a9a7
+  25.05.9: 7be633820df896df819ac2e9f2ebd0824de509515e5fb78ba1c19da2453b39ed
   25.11.8: 34ace13f81011add6094569d13bfc4006ad8868201c2236e2905443c7e526393
 _slurm_build_kept: "{{ {} if _common_playbook | default('') == 'playbooks/upgrade.yml' else _common_kept }}"
 _slurm_build_checksum: >-
   {{ (slurm_build_checksum or _slurm_build_known_checksums[slurm_build_version]) | gpuhpc.cluster._bare_checksum }}
 # Raise this when a change to the build script changes the packages.
-_slurm_build_recipe_version: 1
+_slurm_build_recipe_version: "{{ 2 if _common_os.family == 'RedHat' else 1 }}"
 # The CUDA release that gives NVML's header. Slurm built with it runs on every driver that CUDA 12 does.
 _slurm_build_nvml_release: 12.9.1
 
@@ -16,10 +17,23 @@ _slurm_build_nvlink_files: >-
 _slurm_build_nvlink_paths: >-
   {{ [role_path | dirname ~ '/slurm_build/files/nvlink/'] | product(_slurm_build_nvlink_files) | map('join') | list }}
 _slurm_build_prebuilt: "{{ slurm_build_prebuilt_dir | gpuhpc.cluster._prebuilt_packages(_common_os.family) }}"
-# SchedMD's debs always have the PMIx plugin.
-_slurm_build_adds_pmix: "{{ slurm_build_pmix | bool and _common_os.family == 'RedHat' }}"
-_slurm_build_rpmbuild_args: "{{ slurm_build_rpmbuild_args }}{{ ' --with pmix' if _slurm_build_adds_pmix else '' }}"
-_slurm_build_tools: "{{ _slurm_build_family.build_tools + (['pmix-devel'] if _slurm_build_adds_pmix else []) }}"
+# SchedMD's debs always have PMIx, JSON, YAML, JWT and slurmrestd. Its spec must be asked.
+_slurm_build_is_rpm: "{{ _common_os.family == 'RedHat' and not slurm_build_prebuilt_dir }}"
+_slurm_build_adds_pmix: "{{ _slurm_build_is_rpm and slurm_build_pmix | bool }}"
+# EL 10 came without the HTTP parser and libjwt.
+_slurm_build_adds_rest: "{{ _slurm_build_is_rpm and _common_os.release == 'el9' }}"
+# libjwt comes from EPEL, which RHEL's own repositories do not offer.
+_slurm_build_adds_jwt: >-
+  {{ _slurm_build_adds_rest and slurm_build_rpmbuild_args is not search('--without[ =]+jwt')
+     and (_common_os.id != 'rhel' or 'epel-release' in _common_host.packages) }}
+# Given a path, the spec does not tie the packages to the builder's exact release of PMIx.
+_slurm_build_rpmbuild_args: >-
+  {{ ((['--with slurmrestd'] if _slurm_build_adds_rest else []) + (['--with yaml'] if _slurm_build_is_rpm else [])
+      + (['--with jwt'] if _slurm_build_adds_jwt else [])
+      + (['--define "_with_pmix --with-pmix=/usr"'] if _slurm_build_adds_pmix else []) + [slurm_build_rpmbuild_args]) | join(' ') }}
+_slurm_build_tools: >-
+  {{ _slurm_build_family.build_tools + (['pmix-devel'] if _slurm_build_adds_pmix else [])
+     + (['http-parser-devel'] if _slurm_build_adds_rest else []) + (['libjwt-devel'] if _slurm_build_adds_jwt else []) }}
 _slurm_build_key: >-
   {{ [] | gpuhpc.cluster._build_key(_slurm_build_prebuilt.files) if slurm_build_prebuilt_dir
      else [_slurm_build_recipe_version, _slurm_build_checksum, slurm_build_cflags, _slurm_build_rpmbuild_args]
@@ -55,7 +69,9 @@ _slurm_build_families:
       - dbus-devel
       - gcc
       - hwloc-devel
+      - json-c-devel
       - kernel-headers
+      - libyaml-devel
       - lua-devel
       - make
       - mariadb-devel

@@ -22,4 +22,5 @@
     address: "{{ item.cidr.split('/')[0] }}"
     sources: []
     ports: []
+    peers: []
   loop: "{{ _common_host.addresses if _common_host.firewall is not none else [] }}"

@@ -48,17 +48,22 @@ def outcome(*command: str) -> dict[str, str]:
     return {"stage": "failed", "detail": detail} if done.returncode else {"stage": "correct"}
 
 
-def cuda(source: str, run_kernels: bool, *libraries: str) -> dict[str, str]:
+def run_from_memory(program: Path) -> dict[str, str]:
+    """A hardened /tmp runs no programs."""
+    memory = os.memfd_create(program.name)
+    os.write(memory, program.read_bytes())
+    return outcome(f"/proc/{os.getpid()}/fd/{memory}")
+
+
+def cuda(source: str, run_kernels: bool, *options: str) -> dict[str, str]:
     if not shutil.which("nvcc"):
         return {"stage": "absent", "detail": "a login shell finds no nvcc"}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "kernel.cu").write_text(source)
-        # Code for the exact GPU needs no compiling by the driver, which may be older than the toolkit.
-        target = ["-arch=native"] if run_kernels else []
-        compiled = outcome("nvcc", *target, "-o", f"{folder}/kernel", f"{folder}/kernel.cu", *libraries)
+        compiled = outcome("nvcc", "-o", f"{folder}/kernel", f"{folder}/kernel.cu", *options)
         if compiled["stage"] == "failed":
             return compiled
-        return outcome(f"{folder}/kernel") if run_kernels else {"stage": "held back"}
+        return run_from_memory(Path(folder, "kernel")) if run_kernels else {"stage": "held back"}
 
 
 def pytorch(run_kernels: bool) -> dict[str, str]:
@@ -67,17 +72,22 @@ def pytorch(run_kernels: bool) -> dict[str, str]:
     return outcome(sys.executable, "-c", PYTORCH_CHECK) if run_kernels else {"stage": "held back"}
 
 
-def report(cuda_source: str = "", nccl_source: str = "", run_kernels: bool = False) -> dict[str, Any]:
+def report(
+    cuda_source: str = "", nccl_source: str = "", run_kernels: bool = False, is_native: bool = False
+) -> dict[str, Any]:
+    # Without this, as users compile, the driver must compile the toolkit's PTX.
+    target = ["-arch=native"] if is_native and run_kernels else []
     listing = run("nvidia-smi", "-L").stdout if shutil.which("nvidia-smi") else ""
     return {
         "open_minors": [int(path.name[6:]) for path in Path("/dev").glob("nvidia[0-9]*") if is_permitted(path)],
         "listed_uuids": re.findall(r"UUID: ((?:GPU|MIG)-[0-9a-f-]+)", listing),
+        "has_nvidia_smi": bool(shutil.which("nvidia-smi")),
         "usable_cpus": len(os.sched_getaffinity(0)),
         "allocated_cpus": int(os.environ["SLURM_CPUS_ON_NODE"]),
         "memory_limit_mb": memory_limit_mb(),
         "allocated_memory_mb": int(os.environ.get("SLURM_MEM_PER_NODE", "0")),
-        **({"cuda": cuda(cuda_source, run_kernels), "pytorch": pytorch(run_kernels)} if cuda_source else {}),
-        **({"nccl": cuda(nccl_source, run_kernels, "-lnccl")} if nccl_source else {}),
+        **({"cuda": cuda(cuda_source, run_kernels, *target), "pytorch": pytorch(run_kernels)} if cuda_source else {}),
+        **({"nccl": cuda(nccl_source, run_kernels, *target, "-lnccl")} if nccl_source else {}),
     }
 
 

@@ -8,10 +8,12 @@
       in_job: "{{ lookup('ansible.builtin.file', 'in_job.py') }}"
       cuda: "{{ lookup('ansible.builtin.file', 'kernel.cu') }}"
       mpi: "{{ lookup('ansible.builtin.file', 'mpi_world.c') }}"
+      across_nodes: "{{ lookup('ansible.builtin.file', 'across_nodes.py') }}"
       nccl: "{{ lookup('ansible.builtin.file', 'nccl_allreduce.cu') if validate_nccl | bool else '' }}"
     mpi_type: "{{ 'pmix' if mpich_pmi | default('') == 'pmix' else omit }}"
     no_kernel_reason: "{{ validate_no_kernel_reason }}"
     no_mpi_reason: "{{ '' if mpich_enabled | default(true) | bool else 'mpich_enabled is false' }}"
+    no_pmix_reason: "{{ '' if slurm_build_pmix | default(true) | bool else 'slurm_build_pmix is false' }}"
   delegate_to: "{{ validate_controller }}"
   run_once: true
   register: _validate_result

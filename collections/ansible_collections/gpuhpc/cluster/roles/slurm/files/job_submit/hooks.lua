@@ -23,11 +23,21 @@ local function gpu_texts(job, fallback)
     return texts
 end
 
+-- sbatch writes this script itself, for a shell that on Debian and Ubuntu cannot have the module command.
+local function give_wrapped_command_to_bash(job)
+    local rest = job.script and job.script:match("^#!/bin/sh(\n# This script was created by sbatch %-%-wrap%.\n.*)")
+    if rest then
+        job.script = "#!/bin/bash" .. rest
+    end
+end
+
 function slurm_job_submit(job, usable_partitions, uid)
     local status = site_submit and site_submit(job, usable_partitions, uid) or slurm.SUCCESS
     if status ~= slurm.SUCCESS then
         return status
     end
+
+    give_wrapped_command_to_bash(job)
 
     local texts, names_gpus = gpu_texts(job, {}), false
     for _, text in pairs(texts) do

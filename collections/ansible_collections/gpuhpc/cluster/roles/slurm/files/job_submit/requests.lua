@@ -2,6 +2,8 @@
 local GPU_FIELDS = {"tres_per_job", "tres_per_node", "tres_per_socket", "tres_per_task"}
 -- Numbers from slurm_errno.h, which Slurm does not give to scripts.
 local NO_SUCH_NODE, INVALID_GRES = 2014, 2072
+-- From slurm.h, likewise.
+local EXCLUSIVE_TOPO = 4
 
 -- Slurm marks a number that was not given with one of its largest values, or with 0.
 local function given(number, mark)
@@ -43,7 +45,7 @@ local function read_request(job, texts)
         tasks = given(job.num_tasks),
         tasks_per_node = given(job.ntasks_per_node, slurm.NO_VAL16),
         tasks_per_gpu = given(job.ntasks_per_tres, slurm.NO_VAL16),
-        is_exclusive = job.shared == slurm.JOB_SHARED_NONE,
+        is_exclusive = job.shared == slurm.JOB_SHARED_NONE or job.shared == EXCLUSIVE_TOPO,
     }
     for _, field in ipairs(GPU_FIELDS) do
         request[field:sub(#"tres_" + 1)] = parse_gpus(texts[field])
