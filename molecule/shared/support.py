@@ -9,12 +9,16 @@ from dataclasses import dataclass
 
 import testinfra
 
-from lab import hosts
+from lab import hosts, sources
 from lab.commands import playbook_command
 from lab.paths import REPO, SSH_KEY
 
 COLLECTION = REPO / "collections/ansible_collections/gpuhpc/cluster"
 MPI_PROGRAM = (COLLECTION / "roles/validate/files/mpi_world.c").read_text()
+SLURM_VERSION, MPICH_VERSION = (sources.chosen()[name].version for name in ("slurm", "mpich"))
+MPICH = f"/opt/mpich/{MPICH_VERSION}"
+# validate.yml's row for the only node, whose simulated GPU runs no kernel.
+LONE_GPU_NODE = ["passed"] * 6 + ["-"] + ["not run"] * 2
 WATCHED = "/etc /opt /scratch /usr/local /var/lib/dpkg/status /var/lib/gpuhpc /var/lib/rpm/rpmdb.sqlite"
 
 
@@ -67,6 +71,10 @@ def ranks(output):
     return sorted((int(r), int(s), name) for r, s, name in re.findall(r"rank (\d+) of (\d+) on (\S+)", output))
 
 
+def sums(output):
+    return [int(each) for each in re.findall(r"has the sum (-?\d+)", output)]
+
+
 @dataclass
 class Run:
     status: int
@@ -81,12 +89,12 @@ class Run:
         return sum(map(int, re.findall(rf" {counter}=(\d+)", self.output.partition("PLAY RECAP")[2])))
 
 
-def playbook(*arguments, **variables):
+def playbook(*arguments, checkout=REPO, **variables):
     """Runs a playbook as a user would."""
     command, environment = playbook_command(*arguments, **variables)
     done = subprocess.run(
         command,
-        cwd=REPO,
+        cwd=checkout,
         env={**environment, "ANSIBLE_NOCOLOR": "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,

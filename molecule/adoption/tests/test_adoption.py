@@ -2,7 +2,7 @@
 
 import pytest
 from held_jobs import HeldJob, running_job
-from support import as_user, host, node_state, playbook, snapshot, wait_until
+from support import SLURM_VERSION, as_user, host, node_state, playbook, snapshot, wait_until
 
 from lab import hosts
 
@@ -105,5 +105,5 @@ def test_slurm_that_is_too_old_to_upgrade_is_refused(tmp_path):
     before = snapshot("old")
     run = playbook(tmp_path / "hosts.ini", "playbooks/adopt.yml")
     assert run.status != 0
-    assert "Slurm 24.11.5 cannot read the state of 22.05.8" in run.text
+    assert f"Slurm {SLURM_VERSION} cannot read the state of 22.05.8" in run.text
     assert sorted(snapshot("old") ^ before) == []

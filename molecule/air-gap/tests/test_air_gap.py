@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import as_user, host, playbook, validation_table
+from support import LONE_GPU_NODE, SLURM_VERSION, as_user, host, playbook, validation_table
 
 from lab import hosts, mirror
 
@@ -51,11 +51,11 @@ def test_second_gathering_changes_nothing(bundle):
 
 def test_preflight_finds_a_damaged_and_a_missing_file(bundle, tmp_path):
     spoiled = shutil.copytree(bundle, tmp_path / "spoiled")
-    (spoiled / "slurm" / mirror.SLURM_TARBALL).write_text("cut short")
+    (spoiled / f"slurm/slurm-{SLURM_VERSION}.tar.bz2").write_text("cut short")
     next(spoiled.glob("driver/*.run")).unlink()
     run = offline("site.yml", spoiled)
     assert (run.status != 0, run.total("changed")) == (True, 0)
-    assert f"{mirror.SLURM_TARBALL} has SHA-256" in run.text
+    assert f"slurm-{SLURM_VERSION}.tar.bz2 has SHA-256" in run.text
     assert "lacks driver/NVIDIA-Linux-x86_64" in run.text
 
 
@@ -64,7 +64,7 @@ def test_cluster_is_built_from_the_bundle(bundle):
     assert host("inside").service("nvidia-fabricmanager").is_running
     assert "NVIDIA H200" in as_user("inside", "srun --gres=gpu:1 nvidia-smi -L")
     row = validation_table(offline("playbooks/validate.yml", bundle))["inside"]
-    assert list(row.values()) == ["passed"] * 5 + ["not run"] * 2
+    assert list(row.values()) == LONE_GPU_NODE
 
 
 def test_second_run_changes_nothing(bundle):

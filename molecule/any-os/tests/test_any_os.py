@@ -1,12 +1,12 @@
 """What must hold on every system, whatever its packages are called."""
 
-from support import as_user, playbook, put, validation_table
+from support import LONE_GPU_NODE, as_user, playbook, put, validation_table
 
 
 def test_validation_passes():
     run = playbook("molecule/any-os/hosts.ini", "playbooks/validate.yml")
     assert run.status == 0
-    assert list(validation_table(run)["gpu01"].values()) == ["passed"] * 5 + ["not run"] * 2
+    assert list(validation_table(run)["gpu01"].values()) == LONE_GPU_NODE
 
 
 def test_batch_script_loads_a_module():

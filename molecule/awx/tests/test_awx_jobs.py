@@ -9,7 +9,7 @@ import control_machine
 import pytest
 import yaml
 from awx_templates import JOB_TEMPLATES, WORKFLOWS, questions, workflow_order
-from support import as_user, host, snapshot
+from support import SLURM_VERSION, as_user, host, snapshot
 
 from lab import hosts
 from lab.paths import REPO, SSH_KEY

@@ -25,17 +25,46 @@ def spoiled_hosts():
     host("gpu01").check_output("umount /home")
 
 
-def test_preflight_lists_every_blocker_at_once_and_changes_nothing(spoiled_hosts):
+def test_preflight_lists_every_blocker_at_once_and_changes_nothing(spoiled_hosts, tmp_path):
     before = snapshot()
-    run = playbook(DEMO, "site.yml", slurm_partitions={"default": {}}, cuda_components="everything", cuda_verison=13)
+    (tmp_path / "all.yml").write_text("slurm_conf: {OverTimeLimit: 1:00:00}\naccounting_dump_schedule: every night\n")
+    variables = {"slurm_partitions": {"default": {}}, "cuda_components": "everything", "cuda_verison": 13}
+    run = playbook(DEMO, "site.yml", f"--extra-vars=@{tmp_path}/all.yml", users_local={"disk": {}}, **variables)
     assert run.status != 0
     assert "- cpu01: uid 64030, meant for slurm, belongs to squatter. Set common_slurm_uid" in run.text
     assert "- gpu02: Debian GNU/Linux 13 (trixie) on x86_64 is not supported" in run.text
     assert "- ctl: slurm_partitions: Slurm reserves the name 'default'" in run.text
     assert "- ctl, gpu01, gpu02, cpu01: cuda_components is 'everything'. Set it to one of minimal, full" in run.text
     assert "cuda_verison is no variable of gpuhpc.cluster, and is ignored. Did you mean cuda_version?" in run.text
+    assert "slurm_conf.OverTimeLimit: YAML reads it as the number 3600, not 1:00:00" in run.text
+    assert "- ctl: accounting_dump_schedule is 'every night', which systemd does not understand" in run.text
+    assert "users_local: disk is the name of a system group" in run.text
     assert "/home is not shared" in run.text
     assert sorted(snapshot() ^ before) == []
+
+
+def test_slurm_under_another_prefix_is_found():
+    host("ctl").check_output(
+        "install -D /bin/sleep /srv/old/sbin/slurmctld && install -D /dev/null /srv/old/etc/slurm.conf"
+    )
+    host("ctl").check_output("systemd-run --unit=scheduler /srv/old/sbin/slurmctld infinity")
+    try:
+        run = playbook(DEMO, "playbooks/preflight.yml", "--limit=ctl")
+    finally:
+        host("ctl").check_output("systemctl stop scheduler && rm -r /srv/old")
+    assert "/srv/old/etc/slurm.conf belongs to a Slurm that gpuhpc did not set up" in run.text
+
+
+def test_address_that_the_controller_cannot_reach_is_refused():
+    # Bridges without ports: nothing leaves either host.
+    for number, name in enumerate(("ctl", "cpu01"), 1):
+        host(name).check_output(f"ip link add island up type bridge && ip address add 10.99.0.{number}/24 dev island")
+    try:
+        run = playbook(DEMO, "playbooks/preflight.yml", "--limit=ctl,cpu01", slurm_subnet="10.99.0.0/24")
+    finally:
+        for name in ("ctl", "cpu01"):
+            host(name).check_output("ip link delete island")
+    assert "The controller cannot reach cpu01 at 10.99.0.2" in run.text
 
 
 def test_preflight_waits_for_the_package_lock():

@@ -1,6 +1,8 @@
 import pytest
 from support import host
 
+from lab import hosts
+
 NAMES = ["ctl", "gpu01", "gpu02", "cpu01"]
 
 
@@ -20,7 +22,7 @@ def test_host_runs_its_own_daemons_only(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_host_resolves_itself_and_its_peers_to_cluster_addresses(name):
     for peer in NAMES:
-        assert host(name).addr(peer).ipv4_addresses == host(peer).interface("eth0").addresses[:1]
+        assert host(name).addr(peer).ipv4_addresses == [hosts.overlay()[peer]["ansible_host"]]
 
 
 def test_slurm_has_the_required_plugins():
@@ -52,10 +54,11 @@ def test_ephemeral_disk_is_mounted_only_where_there_is_one():
     assert not host("gpu02").file("/scratch").exists
 
 
-def test_firewall_opens_ports_to_the_cluster_alone():
+def test_firewall_opens_slurms_ports_to_the_subnet_and_all_others_to_the_clusters_hosts():
     rules = [line.split()[:3] for line in host("gpu02").check_output("ufw status").splitlines() if "gpuhpc" in line]
     ports = ["60000:60999/tcp", "61000:63999/tcp", "6817/tcp", "6818/tcp", "6819/tcp"]
-    assert sorted(rules) == [[port, "ALLOW", "10.213.77.0/24"] for port in ports]
+    peers = [["1:65535/tcp", "ALLOW", f"{hosts.SUBNET}.{first}/31"] for first in (10, 12)]
+    assert sorted(rules) == peers + [[port, "ALLOW", f"{hosts.SUBNET}.0/24"] for port in ports]
 
 
 def test_logout_keeps_shared_memory():
@@ -65,11 +68,14 @@ def test_logout_keeps_shared_memory():
     assert host("gpu01").check_output(query) == "b false"
 
 
-def test_needrestart_is_told_to_leave_slurm_and_munge_alone():
+def test_needrestart_is_told_to_leave_slurm_munge_and_nvidia_alone():
     """It evaluates the file as Perl, and matches each unit against the keys."""
-    spared = """do "/etc/needrestart/conf.d/gpuhpc.conf"; %rules = %{$nrconf{override_rc}};
+    spared = """do "/etc/needrestart/needrestart.conf"; %rules = %{$nrconf{override_rc}};
         print join " ", grep { $unit = $_; grep { $unit =~ $_ && !$rules{$_} } keys %rules } @ARGV"""
-    assert host("gpu01").check_output("perl -e %s slurmd munge cron", spared) == "slurmd munge"
+    assert (
+        host("gpu01").check_output("perl -e %s slurmd munge cron nvidia-fabricmanager", spared)
+        == "slurmd munge nvidia-fabricmanager"
+    )
 
 
 def test_slow_gpu_teardown_has_time():

@@ -1,7 +1,22 @@
+import json
 import re
 
 import pytest
-from support import MPI_PROGRAM, as_user, host, playbook, put, ranks, try_as_user, validation_table, wait_until
+from support import (
+    MPI_PROGRAM,
+    MPICH,
+    as_user,
+    host,
+    playbook,
+    put,
+    ranks,
+    sums,
+    try_as_user,
+    validation_table,
+    wait_until,
+)
+
+from lab import demo
 
 # The simulated GPUs have no driver behind them, so an open that the cgroup lets through ends in ENXIO.
 OPEN_EACH_GPU = "for gpu in /dev/nvidia[0-9]; do cat $gpu 2>&1; done; true"
@@ -75,9 +90,17 @@ def mpi_program():
         "sbatch --wait --output=mpi.out --nodelist=gpu[01-02] --ntasks-per-node=2 --wrap='mpiexec {}' && cat mpi.out",
     ],
 )
-def test_mpi_world_spans_two_nodes_one_behind_a_firewall(mpi_program, launch):
+def test_mpi_world_spans_two_nodes_beside_docker0_and_behind_a_firewall(mpi_program, launch):
     output = as_user("ctl", launch.format(mpi_program))
     assert ranks(output) == [(0, 4, "gpu01"), (1, 4, "gpu01"), (2, 4, "gpu02"), (3, 4, "gpu02")]
+    assert sums(output) == [10] * 4
+
+
+def test_task_gets_its_own_nodes_interface_unless_the_user_names_one():
+    launch = "srun --nodelist=cpu01,gpu01 --label printenv GLOO_SOCKET_IFNAME"
+    from_a_node = as_user("ctl", f"sbatch -Q --wait --output=out --nodelist=cpu01,gpu01 --wrap='{launch}' && cat out")
+    assert sorted(from_a_node.splitlines()) == ["0: eth0", "1: br-lan"]
+    assert as_user("ctl", f"GLOO_SOCKET_IFNAME=own {launch}").count(": own") == 2
 
 
 def test_srun_and_mpiexec_can_start_behind_the_firewall(mpi_program):
@@ -106,11 +129,23 @@ def test_cxx_and_fortran_programs_run():
 def test_login_shell_finds_cuda_and_mpi(name):
     assert as_user(name, "command -v nvcc mpicc; echo $CUDA_HOME $LD_LIBRARY_PATH $CPATH").split() == [
         "/usr/local/cuda-13.0/bin/nvcc",
-        "/opt/mpich/4.0.2/bin/mpicc",
+        f"{MPICH}/bin/mpicc",
         "/usr/local/cuda-13.0",
-        "/opt/mpich/4.0.2/lib:/usr/local/cuda-13.0/lib64",
-        "/opt/mpich/4.0.2/include:/usr/local/cuda-13.0/include",
+        f"{MPICH}/lib",
+        f"{MPICH}/include:/usr/local/cuda-13.0/include",
     ]
+
+
+def test_program_finds_the_toolkits_libraries_and_a_wheel_its_own():
+    put("ctl", "shared.cu", "int main() { int version; return cudaRuntimeGetVersion(&version) < 0; }\n")
+    as_user("ctl", "nvcc -cudart shared -o shared shared.cu && srun --nodelist=gpu01 ./shared")
+    # Like PyTorch's libraries, it has a run path to those that pip put beside it.
+    wheel = "mkdir -p wheel && cp $CUDA_HOME/lib64/libcudart.so.13 wheel && nvcc -cudart shared -o torch shared.cu"
+    assert "/home/demo/wheel/libcudart" in as_user("ctl", f"{wheel} -Xlinker -rpath=$HOME/wheel && ldd torch")
+
+
+def test_queue_can_be_read_as_json():
+    assert "jobs" in json.loads(as_user("ctl", "squeue --json"))
 
 
 def test_site_hooks_run():
@@ -131,11 +166,11 @@ def test_validate_passes_what_ran_and_says_what_did_not():
         as_user("ctl", f"scancel {job}")
     assert run.status == 0
     assert {node: list(row.values()) for node, row in validation_table(run).items()} == {
-        "cpu01": ["passed", "-", "-", "passed", "passed", "-", "-"],
-        "gpu01": ["passed"] * 5 + ["not run"] * 2,
-        "gpu02": ["passed"] + ["not run"] * 6,
+        "cpu01": ["passed", "-", "-", *["passed"] * 4, "-", "-"],
+        "gpu01": ["passed"] * 7 + ["not run"] * 2,
+        "gpu02": ["passed"] + ["not run"] * 8,
     }
-    assert "MPI passed on cpu01,gpu01: a world of 2" in run.text
+    assert "MPI passed on cpu01,gpu01: a world of 2 with the sum 3" in run.text
     assert "CUDA not run on gpu01: the kernel compiled, but the lab's GPUs are simulated" in run.text
     assert "CUDA not run on gpu02: the node is busy" in run.text
 
@@ -145,3 +180,21 @@ def test_validate_fails_when_the_kernel_cannot_run():
     run = playbook("inventories/demo", "playbooks/validate.yml", "--limit=gpu01", validate_no_kernel_reason="")
     assert run.status != 0
     assert {node: row["CUDA"] for node, row in validation_table(run).items()} == {"gpu01": "FAILED"}
+
+
+def test_validate_passes_on_a_hardened_tmp_and_finds_a_closed_port():
+    host("gpu02").check_output("iptables --insert INPUT --protocol tcp --dport 20000:29000 --jump REJECT")
+    try:
+        run = playbook("inventories/demo", "playbooks/validate.yml", "--limit=cpu01,gpu02")
+    finally:
+        host("gpu02").check_output("iptables --delete INPUT 1")
+    row = validation_table(run)["gpu02"]
+    assert (row["MPI"], row["PMIx"], row["ports"]) == ("passed", "passed", "FAILED")
+    assert re.search(r"cpu01 cannot reach port \d+ of gpu02", run.text)
+
+
+def test_open_mpi_of_the_distribution_runs_under_pmix(mpi_program):
+    demo.install_open_mpi()
+    as_user("ctl", "mpicc.openmpi -o open world.c")
+    output = as_user("ctl", "srun --mpi=pmix --nodelist=gpu[01-02] --ntasks-per-node=2 ./open")
+    assert ([size for _, size, _ in ranks(output)], sums(output)) == ([4] * 4, [10] * 4)

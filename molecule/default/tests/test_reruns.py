@@ -1,5 +1,5 @@
 import pytest
-from support import as_user, host, playbook, snapshot
+from support import MPICH, as_user, host, playbook, snapshot
 
 from lab import hosts
 
@@ -27,19 +27,37 @@ def test_drift_in_files_packages_and_services_is_repaired():
         "/etc/logrotate.d/gpuhpc-slurm": "chgrp demo",
         "/etc/apt/preferences.d/gpuhpc-slurm": "rm",
         "/etc/munge/munge.key": "chmod g+r",
-        "/opt/mpich/4.0.2/bin/mpirun": "chmod a-x",
+        f"{MPICH}/bin/mpirun": "chmod a-x",
         "/usr/local/sbin/gpuhpc-node": "truncate --size=+1",
     }
     node, state = host("gpu01"), f"sha256sum {' '.join(drift)} && stat --format='%a %U:%G' {' '.join(drift)}"
     before = node.check_output(state)
     node.check_output(" && ".join(f"{command} {path}" for path, command in drift.items()))
     node.check_output("dpkg --remove logrotate && systemctl disable --now slurmd")
+    node.check_output("chmod 750 /usr/local/cuda-13.0 /run/gpuhpc")
     node.check_output("systemctl disable gpuhpc-scratch && systemctl stop gpuhpc-names.path")
     assert playbook(DEMO, "site.yml", "--limit=gpu01").status == 0
     assert node.check_output(state) == before
     assert node.package("logrotate").is_installed
+    assert [node.file(path).mode for path in ("/usr/local/cuda-13.0", "/run/gpuhpc")] == [0o755] * 2
     for unit in ("slurmd", "gpuhpc-scratch", "gpuhpc-names.path"):
         assert (node.service(unit).is_running, node.service(unit).is_enabled) == (True, True), unit
+
+
+def test_run_converges_after_a_crash_inside_dpkg():
+    node = host("gpu02")
+    node.check_output("dpkg --remove logrotate && cd /var/tmp && apt-get download logrotate")
+    node.check_output("printf '#!/bin/sh\\nexit 101\\n' > /usr/sbin/policy-rc.d && chmod +x /usr/sbin/policy-rc.d")
+    # dpkg dies as it calls for the package's files.
+    killer = '#!/bin/sh\n[ "$1" != --fsys-tarfile ] || kill -9 $PPID\nexec /usr/bin/dpkg-deb "$@"\n'
+    node.check_output("mkdir /var/tmp/bin && printf %s | install /dev/stdin /var/tmp/bin/dpkg-deb", killer)
+    assert node.run("PATH=/var/tmp/bin:$PATH dpkg --install /var/tmp/logrotate*.deb").failed
+    assert "dpkg was interrupted" in node.run("apt-get install --yes logrotate").stderr
+
+    assert playbook(DEMO, "site.yml", "--limit=gpu02").status == 0
+
+    assert node.package("logrotate").is_installed
+    assert (node.check_output("dpkg --audit"), node.file("/usr/sbin/policy-rc.d").exists) == ("", False)
 
 
 def test_tag_partitions_changes_them_and_no_other_setting():

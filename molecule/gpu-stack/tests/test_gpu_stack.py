@@ -4,7 +4,19 @@ import re
 import subprocess
 
 import pytest
-from support import COLLECTION, MPI_PROGRAM, as_user, host, playbook, put, ranks, try_as_user, validation_table
+from support import (
+    COLLECTION,
+    MPI_PROGRAM,
+    MPICH,
+    MPICH_VERSION,
+    as_user,
+    host,
+    playbook,
+    put,
+    ranks,
+    try_as_user,
+    validation_table,
+)
 
 from lab import hosts, tools
 
@@ -29,7 +41,7 @@ def test_each_nvcc_compiles_a_kernel_in_a_batch_job(release):
 
 
 def test_login_shell_has_the_sites_defaults():
-    assert as_user("ctl", "module --terse list 2>&1").split() == ["cuda/12.9.1", "mpich/4.0.2"]
+    assert as_user("ctl", "module --terse list 2>&1").split() == ["cuda/12.9.1", f"mpich/{MPICH_VERSION}"]
     assert "cuda/13.0.2" in as_user("ctl", "module spider cuda 2>&1")
 
 
@@ -51,7 +63,7 @@ def test_mpich_says_that_it_has_cuda_and_ucx():
     assert "--with-cuda=" in version
     symbols = as_user("gpu01", "nm --dynamic --undefined-only $MPI_HOME/lib/libmpi.so")
     assert "cudaPointerGetAttributes" in symbols
-    assert host("gpu01").file("/opt/mpich/4.0.2/lib/ucx/libuct_cuda.so").exists
+    assert host("gpu01").file(f"{MPICH}/lib/ucx/libuct_cuda.so").exists
 
 
 def test_world_spans_a_node_without_a_gpu_under_pmix(mpi_program):

@@ -1,7 +1,7 @@
 """A host without a GPU becomes an image, and a second lab starts from it."""
 
 import pytest
-from support import as_user, host, playbook, validation_table
+from support import LONE_GPU_NODE, as_user, host, playbook, validation_table
 
 from lab import hosts, images, machine
 from lab.commands import podman
@@ -50,7 +50,7 @@ def test_hosts_join_and_install_nothing(started):
     assert host("gpu01").service("nvidia-fabricmanager").is_running
     assert "NVIDIA H200" in as_user("ctl", "srun --gres=gpu:1 nvidia-smi -L")
     row = validation_table(playbook(CLUSTER, "playbooks/validate.yml"))["gpu01"]
-    assert list(row.values()) == ["passed"] * 5 + ["not run"] * 2
+    assert list(row.values()) == LONE_GPU_NODE
 
 
 def test_member_of_a_cluster_is_not_made_an_image(started, tmp_path):

@@ -6,7 +6,7 @@ import sys
 import control_machine
 import pytest
 from control_machine import LAB_HOST_PYTHON, output_of
-from support import as_user, validation_table
+from support import LONE_GPU_NODE, as_user, validation_table
 
 # The lab's mirrors are all that differs from a real machine.
 PLAYBOOK = (
@@ -48,5 +48,5 @@ def test_one_playbook_makes_a_cluster_and_a_second_run_changes_nothing():
     second = as_admin(f"{PLAYBOOK} site.yml")
     assert (second.status, second.total("changed")) == (0, 0)
     validation = as_admin(f"{PLAYBOOK} playbooks/validate.yml")
-    assert list(validation_table(validation)["rented"].values()) == ["passed"] * 5 + ["not run"] * 2
+    assert list(validation_table(validation)["rented"].values()) == LONE_GPU_NODE
     assert as_admin("find gpuhpc ! -user admin").output == ""

@@ -4,7 +4,19 @@ import base64
 import contextlib
 import subprocess
 
-from support import MPI_PROGRAM, as_user, host, playbook, put, ranks, validation_table, wait_until
+from support import (
+    MPI_PROGRAM,
+    MPICH,
+    MPICH_VERSION,
+    SLURM_VERSION,
+    as_user,
+    host,
+    playbook,
+    put,
+    ranks,
+    validation_table,
+    wait_until,
+)
 
 from lab import hosts
 from lab.paths import RUNNING
@@ -132,11 +144,11 @@ def test_key_from_a_vault_reaches_every_host_and_no_log(tmp_path):
 
 
 def test_damaged_install_is_repaired_from_the_controller_without_a_cache():
-    host(NODE).check_output("echo damaged > /opt/mpich/4.0.2/bin/mpicc")
+    host(NODE).check_output(f"echo damaged > {MPICH}/bin/mpicc")
     run = playbook(INVENTORY, "site.yml", "--tags=mpich", f"--limit={NODE}", build_store_cache="")
     assert run.status == 0
     assert "Download the source" not in run.output
-    assert "mpicc for MPICH version 4.0.2" in as_user(NODE, "mpicc -v 2>&1")
+    assert f"mpicc for MPICH version {MPICH_VERSION}" in as_user(NODE, "mpicc -v 2>&1")
 
 
 def fetch_packages(folder):
@@ -176,8 +188,8 @@ def test_patches_apply_in_order_and_one_that_does_not_stops_the_build(tmp_path):
     paths = [str(tmp_path / name) for name in patches]
     run = playbook(INVENTORY, "site.yml", "--tags=slurm_build", f"--limit={CONTROLLER}", slurm_build_patches=paths)
     assert run.status != 0
-    assert "002-stale.patch does not apply to Slurm 24.11.5" in run.text
-    assert host(CONTROLLER).check_output("cat /var/lib/gpuhpc/work/*/slurm-24.11.5/SITE") == "two"
+    assert f"002-stale.patch does not apply to Slurm {SLURM_VERSION}" in run.text
+    assert host(CONTROLLER).check_output(f"cat /var/lib/gpuhpc/work/*/slurm-{SLURM_VERSION}/SITE") == "two"
 
 
 def test_controller_without_records_is_refused():

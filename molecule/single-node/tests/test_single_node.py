@@ -1,6 +1,21 @@
+import json
 import re
 
-from support import MPI_PROGRAM, as_user, host, playbook, put, ranks, snapshot, validation_table, wait_until
+from support import (
+    LONE_GPU_NODE,
+    MPI_PROGRAM,
+    SLURM_VERSION,
+    as_user,
+    host,
+    playbook,
+    put,
+    ranks,
+    snapshot,
+    validation_table,
+    wait_until,
+)
+
+from lab import hosts
 
 SITE = "inventories/single-node"
 
@@ -22,10 +37,31 @@ def test_slurm_came_from_our_rpm_repository():
     assert "/cgroup_v2.so" in files
 
 
+def test_openssh_was_upgraded_ahead_of_openssl():
+    listing = host("md01").check_output("rpm --query openssl-libs openssh-server")
+    assert listing.split() == ["openssl-libs-3.5.1-1.x86_64", "openssh-server-8.7p1-351.x86_64"]
+
+
 def test_epels_newer_slurm_does_not_replace_ours():
     assert "slurm-0:99" in host("md01").check_output("dnf --quiet repoquery --repo=epel slurm")
     host("md01").check_output("dnf --assumeyes upgrade")
-    assert host("md01").check_output("rpm --query --queryformat='%{VERSION}' slurm") == "24.11.5"
+    assert host("md01").check_output("rpm --query --queryformat='%{VERSION}' slurm") == SLURM_VERSION
+
+
+def test_build_has_els_flags_less_those_that_the_spec_turns_off():
+    assert "-flto" in host("md01").check_output("rpm --eval %{optflags}")
+    flags = host("md01").check_output("readelf --string-dump=.GCC.command.line /usr/sbin/slurmd").split()
+    assert "-fstack-clash-protection" in flags
+    assert [flag for flag in flags if flag.startswith("-flto")] == []
+    assert "NOW" not in host("md01").check_output("readelf --dynamic /usr/sbin/slurmd")
+
+
+def test_rpms_have_the_features_of_the_debs():
+    assert "jobs" in json.loads(as_user("md01", "squeue --json"))
+    assert "jobs:" in as_user("md01", "squeue --yaml")
+    assert "/auth_jwt.so" in host("md01").check_output("rpm --query --list slurm")
+    assert host("md01").check_output("dnf --quiet repoquery --repo=gpuhpc-slurm slurm-slurmrestd")
+    assert "pmix =" not in host("md01").check_output("rpm --query --requires slurm-slurmd")
 
 
 def test_an_upgrade_of_the_packages_would_restart_nothing():
@@ -70,15 +106,16 @@ def test_mpi_runs_under_both_launchers():
 def test_firewalld_opens_ports_to_the_cluster_now_and_after_a_reboot():
     for scope in ("", "--permanent"):
         rules = host("md01").check_output(f"firewall-cmd {scope} --list-rich-rules")
-        opened = re.findall(r'source address="10.213.77.0/24" port port="([\d-]+)"', rules)
+        opened = re.findall(rf'source address="{hosts.SUBNET}.0/24" port port="([\d-]+)"', rules)
         assert sorted(opened) == ["60000-60999", "61000-63999", "6817", "6818", "6819"]
+        assert f'source address="{hosts.overlay()["md01"]["ansible_host"]}/32" port port="1-65535"' in rules
 
 
 def test_validate_passes():
     wait_until(lambda: not as_user("md01", "squeue --noheader"))
     run = playbook(SITE, "playbooks/validate.yml")
     assert run.status == 0
-    assert list(validation_table(run)["md01"].values()) == ["passed"] * 5 + ["not run"] * 2
+    assert list(validation_table(run)["md01"].values()) == LONE_GPU_NODE
 
 
 def test_check_mode_finds_nothing_to_change():

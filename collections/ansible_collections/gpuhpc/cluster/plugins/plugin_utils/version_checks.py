@@ -79,4 +79,7 @@ def check_upgrade(installed: str, wanted: str) -> None:
         )
     # Each half of a year has one release, which reads the state of the three before it.
     if (new[0] * 12 + new[1]) // 6 - (old[0] * 12 + old[1]) // 6 > 3:
-        raise ClusterError(f"Slurm {wanted} cannot read the state of {installed}. Upgrade by at most three releases.")
+        raise ClusterError(
+            f"Slurm {wanted} cannot read the state of {installed}. Upgrade by at most three releases: from 23.11, for "
+            "one, set slurm_build_version to 25.05.9 first."
+        )

@@ -11,8 +11,8 @@ argument_specs:
         type: str
         default: auto
         description: >-
-          The default release, with three numbers. auto is the first of 13.0.2, 12.9.1 and 13.5.1 that suits all GPUs
-          and drivers in the cluster.
+          The default release, with three numbers. auto is one that suits all the cluster's GPUs, drivers and systems,
+          and the cluster keeps it.
       cuda_components:
         type: str
         choices: [minimal, full]

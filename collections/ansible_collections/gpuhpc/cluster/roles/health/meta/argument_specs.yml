@@ -11,7 +11,9 @@ argument_specs:
         type: list
         elements: int
         default: [46, 48, 62, 64, 74, 79, 95, 110, 119, 120, 136, 140, 143, 144, 145, 146, 147, 148, 149, 150, 154, 155, 156, 158]
-        description: The Xid events that drain a node. None of the default ones comes from a user's program.
+        description: >-
+          The Xid events that drain a node. None of the default ones comes from a user's program. 144 to 150 and 154
+          count only where the kernel's line calls them fatal or asks for a recovery.
       health_timeout_seconds:
         type: int
         default: 30

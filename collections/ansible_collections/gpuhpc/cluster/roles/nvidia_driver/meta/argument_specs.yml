@@ -38,7 +38,7 @@ argument_specs:
       nvidia_driver_hold:
         type: bool
         default: true
-        description: Holds the packages of a driver that the role installed at their version.
+        description: Holds the packages of the driver at their version, also of one that came with the host.
       nvidia_driver_replace:
         type: bool
         default: false

@@ -20,7 +20,7 @@ argument_specs:
       slurm_conf:
         type: dict
         default: {}
-        description: Keys for slurm.conf, in Slurm's spelling. A list repeats its key, and null removes one.
+        description: Keys for slurm.conf, in Slurm's spelling. A list gives several values, and null removes a key.
       slurm_cgroup_conf:
         type: dict
         default: {}
@@ -64,11 +64,11 @@ argument_specs:
       slurm_manage_hosts_file:
         type: bool
         default: true
-        description: Lists in /etc/hosts the hosts that DNS does not know, and takes the host's own name off loopback.
+        description: Lists in /etc/hosts the cluster's hosts, and takes the host's own name off loopback.
       slurm_manage_firewall:
         type: bool
         default: true
-        description: Opens the ports to the cluster where firewalld or ufw is active.
+        description: Where firewalld or ufw is active, opens Slurm's ports to the cluster, and all TCP among compute and login hosts.
       slurm_manage_time_sync:
         type: bool
         default: true

@@ -17,7 +17,7 @@
         - _common_host.refreshes_names or not _common_is_check
         - _slurm_name_units_installed is changed or 'gpuhpc-names.path' not in _common_host.settled_units
 
-    - name: List the cluster's hosts that DNS does not know
+    - name: List the cluster's hosts
       gpuhpc.cluster.cluster_hosts:
         lines: "{{ _slurm_cluster.hosts_lines }}"
         address: "{{ _slurm_own_address or omit }}"

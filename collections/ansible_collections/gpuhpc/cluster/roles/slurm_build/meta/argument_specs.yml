@@ -17,7 +17,7 @@ argument_specs:
       slurm_build_checksum:
         type: str
         default: ""
-        description: The tarball's SHA-256. Built in for 26.05.6 and 25.11.8.
+        description: The tarball's SHA-256. Built in for 26.05.6, 25.11.8 and 25.05.9.
       slurm_build_patches:
         type: list
         elements: str
