@@ -116,3 +116,9 @@ def test_argument_spec_states_the_roles_defaults(role):
     assert {name: option.get("default") for name, option in options.items()} == {
         name: plain_default(value) for name, value in defaults.items()
     }
+
+
+def test_preview_refuses_a_time_that_yaml_misreads(tmp_path):
+    (tmp_path / "vars.yml").write_text("slurm_conf: {OverTimeLimit: 1:00:00}\n")
+    status, output = preview("examples/slurmd-C.txt", str(tmp_path / "vars.yml"))
+    assert (status != 0, "quote it" in " ".join(output.split())) == (True, True)

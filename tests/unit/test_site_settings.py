@@ -3,9 +3,11 @@
 import pytest
 import yaml
 from ansible.parsing.dataloader import DataLoader
+from ansible.parsing.vault import VaultLib, VaultSecret
 from ansible_collections.gpuhpc.cluster.plugins.module_utils import config_files, hostlist, node_lines
 from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import inventory_checks
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils.settings import RoleSettings
 from builders import BASE_SLURM_CONF, ROLE_SETTINGS, cluster, findings, record
 
 BASE = BASE_SLURM_CONF + (
@@ -134,6 +136,13 @@ def test_number_that_yaml_misreads_is_refused(tmp_path, text, message):
     assert message in found
     assert "quote it" in found
     assert "0123" not in found
+
+
+def test_number_in_a_vault_file_is_checked_too(tmp_path):
+    secrets, loader = [("default", VaultSecret(b"secret"))], DataLoader()
+    (tmp_path / "vault.yml").write_bytes(VaultLib(secrets).encrypt("accounting_database_password: 0123"))
+    loader.set_vault_secrets(secrets)
+    assert "quote it" in RoleSettings(loader).of_host(loader.load_from_file(str(tmp_path / "vault.yml")))[1][0]
 
 
 def test_numbers_that_mean_what_they_say_pass(tmp_path):

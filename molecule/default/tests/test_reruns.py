@@ -50,8 +50,8 @@ def test_run_converges_after_a_crash_inside_dpkg():
     node.check_output("printf '#!/bin/sh\\nexit 101\\n' > /usr/sbin/policy-rc.d && chmod +x /usr/sbin/policy-rc.d")
     # dpkg dies as it calls for the package's files.
     killer = '#!/bin/sh\n[ "$1" != --fsys-tarfile ] || kill -9 $PPID\nexec /usr/bin/dpkg-deb "$@"\n'
-    node.check_output("mkdir /var/tmp/bin && printf %s | install /dev/stdin /var/tmp/bin/dpkg-deb", killer)
-    assert node.run("PATH=/var/tmp/bin:$PATH dpkg --install /var/tmp/logrotate*.deb").failed
+    node.check_output("printf %s | install -D /dev/stdin /var/tmp/bin/dpkg-deb", killer)
+    assert node.run("PATH=/var/tmp/bin:$PATH dpkg --install /var/tmp/logrotate*.deb; exit $?").failed
     assert "dpkg was interrupted" in node.run("apt-get install --yes logrotate").stderr
 
     assert playbook(DEMO, "site.yml", "--limit=gpu02").status == 0

@@ -93,7 +93,8 @@ def test_job_loads_a_module_however_it_is_submitted(node, shell, job):
 
 
 def test_killed_slurmctld_comes_back():
-    host("ctl").check_output("systemctl kill --signal=KILL slurmctld")
+    # It saves a job's end up to five seconds late.
+    host("ctl").check_output("sleep 6 && systemctl kill --signal=KILL slurmctld")
     wait_until(lambda: host("ctl").run("timeout 5 scontrol ping").succeeded)
     assert as_user("ctl", "srun --nodelist=cpu01 hostname") == "cpu01"
 
@@ -105,6 +106,7 @@ def test_late_device_files_leave_no_gpu_open():
     node.check_output("systemctl restart slurmd")
     assert as_user("ctl", probe).count("Operation not permitted") == 2
 
+    wait_until(lambda: node_state("ctl", "gpu01") == "idle")
     node.check_output("mv /dev/nvidia[0-9] /dev/late")
     assert node.run("/etc/slurm/hooks/health").failed
     assert node_state("ctl", "gpu01").startswith("drained gpuhpc health: /dev/nvidia0 is missing")

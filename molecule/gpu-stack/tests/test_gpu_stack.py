@@ -96,6 +96,14 @@ def test_selinux_policy_has_the_label_of_scratch():
     assert ":tmp_t:" in host("gpu01").check_output("matchpathcon -m dir /scratch")
 
 
+def test_tags_alone_restore_that_label_and_let_sshd_ask_the_jobs():
+    host("gpu01").check_output("semanage fcontext --delete --ftype=d /scratch")
+    options = ("--limit=gpu01", "--tags=selinux,access,slurm_build")
+    assert playbook("molecule/gpu-stack/inventory", "site.yml", *options, access_ssh_needs_job=True).status == 0
+    assert ":tmp_t:" in host("gpu01").check_output("matchpathcon -m dir /scratch")
+    assert "gpuhpc_slurm_adopt" in host("gpu01").check_output("semodule --list-modules").split()
+
+
 @pytest.fixture
 def nccl_as_a_site_module():
     prefix = tools.package("nccl", "2", "cuda-version=12.9")

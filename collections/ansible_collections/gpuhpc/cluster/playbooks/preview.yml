@@ -13,6 +13,10 @@
         name: gpuhpc.cluster.preflight
         tasks_from: ansible_version
 
+    - name: Check the variables
+      gpuhpc.cluster.preflight:
+        stage: preview
+
     - name: Turn slurm_preview_text or slurm_preview_file into Slurm's files
       ansible.builtin.include_role:
         name: gpuhpc.cluster.slurm

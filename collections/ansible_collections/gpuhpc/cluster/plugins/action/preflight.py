@@ -31,6 +31,10 @@ class ActionModule(ActionBase):
         groups, hostvars, names = task_vars["groups"], task_vars["hostvars"], task_vars["ansible_play_hosts"]
         if stage == "inventory":
             return Findings(inventory_checks.blockers(groups, task_vars.get("awx_job_slice_count", 1)))
+        if stage == "preview":
+            own = hostvars[task_vars["inventory_hostname"]]
+            variables = {name: own[name] for name in own if name.startswith("slurm_") and name != "slurm_preview_text"}
+            return Findings(RoleSettings(self._loader).of_host(variables)[1])
         if stage == "image":
             return preflight.check_images(self.inspected(names, hostvars, {}), groups)
         controller = groups["slurm_controller"][0]
@@ -41,17 +45,17 @@ class ActionModule(ActionBase):
         hosts = self.inspected([*names, controller], hostvars, kept)
         site = Site(hosts, controller, groups, task_vars["ansible_play_hosts_all"], playbook=playbook)
         findings = preflight.check(site)
-        variables = {variable for name in names for variable in hostvars[name]}
+        typed = {variable for name in names for variable in hostvars[name]}
         # First, because such a name may be the cause of a blocker.
         findings.warnings[:0] = [
             *inventory_checks.warnings(groups),
-            *typos.warnings(variables, RoleSettings(self._loader).options),
+            *typos.warnings(typed, RoleSettings(self._loader).options),
         ]
         return findings
 
     def run(self, tmp: None = None, task_vars: Any = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
-        specification = {"stage": {"choices": ["inventory", "hosts", "image"], "required": True}}
+        specification = {"stage": {"choices": ["inventory", "hosts", "image", "preview"], "required": True}}
         findings = self.check(self.validate_argument_spec(specification)[1]["stage"], task_vars)
         for warning in findings.warnings:
             Display().warning(warning)

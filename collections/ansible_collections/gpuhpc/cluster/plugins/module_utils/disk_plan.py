@@ -74,15 +74,6 @@ def is_our_member(device: Device) -> bool:
     return device.content == RAID_MEMBER and device.label.rpartition(":")[2] == ARRAY_NAME
 
 
-def is_scratch_beside(plan: Plan, blank: Plan, mount_point: str) -> bool:
-    """A scratch on one of several like disks may hold data, which an array of the others would put out of sight."""
-    volume, family = plan.volumes[0], identity.model_family(blank.volumes[0].disks[0])
-    is_ours = (
-        plan.action == "mount" or mount_point in volume.device.mounted_at
-    ) and volume.device.label == identity.LABEL
-    return is_ours and bool(family) and identity.model_family(volume.disks[0]) == family
-
-
 @dataclass(frozen=True)
 class Planner:
     disks: Sequence[Device]
@@ -146,6 +137,12 @@ class Planner:
         size = sum(device.size for device in devices)
         return self.mount_point in devices[0].mounted_at, size, ACTIONS.index(plan.action), devices[0].uuid
 
+    def is_scratch_beside(self, plan: Plan, blank: Plan) -> bool:
+        volume, family = plan.volumes[0], identity.model_family(blank.volumes[0].disks[0])
+        is_scratch = plan.action == "mount" or self.mount_point in volume.device.mounted_at
+        is_alike = not self.names and bool(family) and identity.model_family(volume.disks[0]) == family
+        return is_scratch and is_alike and volume.device.label == identity.LABEL
+
     def hints(self) -> Iterator[str]:
         """For each volume that the admin may have meant."""
         for volume in volumes(self.disks):
@@ -179,26 +176,18 @@ class Planner:
             else:
                 refused[volume] = f"{volume} is left untouched: {action}. If it is to be scratch, empty it with wipefs."
         plan = max(teams.values(), key=self.rank, default=Plan())
+        # Scratch on one of several like disks may hold data, which an array of the others would put out of sight.
         if plan.action == "format":
-            plan = max(
-                (each for each in teams.values() if is_scratch_beside(each, plan, self.mount_point)),
-                key=self.rank,
-                default=plan,
-            )
+            plan = next((each for each in teams.values() if self.is_scratch_beside(each, plan)), plan)
         used = {disk.path for volume in plan.volumes for disk in volume.disks}
         unused = [volume for volume in candidates if used.isdisjoint(disk.path for disk in volume.disks)]
         plan.refusals = [refused[volume] for volume in unused if volume in refused]
-        if plan.action in ("mount", "adopt") and not self.names:
-            blank = [
-                each
-                for each in teams.values()
-                if each.action == "format" and is_scratch_beside(plan, each, self.mount_point)
-            ]
-            plan.refusals += [
-                f"{', '.join(each.paths)} stay blank, because scratch is on a disk like them. To stripe them all, "
-                "unmount it and empty it with wipefs."
-                for each in blank
-            ]
+        plan.refusals += [
+            f"{', '.join(blank.paths)} stay blank, because scratch is on a disk like them. To stripe them all, unmount "
+            "it and empty it with wipefs."
+            for blank in teams.values()
+            if blank.action == "format" and self.is_scratch_beside(plan, blank)
+        ]
         if self.names and unused:
             mixed = f"The named disks must all be blank, or hold one file system: {'; '.join(map(str, candidates))}."
             return Plan(refusals=plan.refusals or [mixed])

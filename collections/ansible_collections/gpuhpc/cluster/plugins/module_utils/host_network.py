@@ -37,10 +37,10 @@ def addresses() -> list[dict[str, Any]]:
     return result
 
 
-def full_name(name: str) -> str:
+def full_name(name: str, hostname: str) -> str:
     """As `hostname --fqdn` finds it. Empty without a domain."""
     canonical = attempt(["getent", "ahostsv4", name], timeout=5).stdout.partition("\n")[0].split()[2:]
-    return next((each for each in canonical if each.startswith(f"{name}.")), "")
+    return next((each for each in (*canonical, hostname) if each.startswith(f"{name}.")), "")
 
 
 def firewall() -> str | None:
@@ -54,6 +54,6 @@ def read(name: str | None) -> dict[str, Any]:
     return {
         "hostname": hostname,
         "addresses": addresses(),
-        "full_name": full_name(name or hostname.partition(".")[0]),
+        "full_name": full_name(name or hostname.partition(".")[0], hostname),
         "firewall": firewall(),
     }

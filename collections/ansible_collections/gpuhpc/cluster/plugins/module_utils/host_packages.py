@@ -29,7 +29,8 @@ def unfinished_debs() -> dict[str, str]:
 
 
 def dpkg_was_interrupted() -> bool:
-    return any(DPKG_JOURNAL.glob("[0-9]*")) or bool(unfinished_debs())
+    """The other states also follow from a script that fails, and apt takes those up by itself."""
+    return any(DPKG_JOURNAL.glob("[0-9]*")) or "half-installed" in unfinished_debs().values()
 
 
 def read(family: str) -> dict[str, Any]:

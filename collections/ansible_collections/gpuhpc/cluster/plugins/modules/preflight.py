@@ -16,8 +16,9 @@ options:
       - V(inventory) checks the groups, without which no host can be inspected.
       - V(hosts) checks the variables, and the facts from M(gpuhpc.cluster.host_facts).
       - V(image) does the same for hosts that become images.
+      - V(preview) checks only the C(slurm_) variables.
     type: str
-    choices: [inventory, hosts, image]
+    choices: [inventory, hosts, image, preview]
     required: true
 """
 

@@ -89,7 +89,8 @@
           {{ inventory_hostname }} cannot unpack {{ build_store_name }} intact:
           {{ ansible_failed_result.stdout | default('', true) }} {{ ansible_failed_result.stderr | default('', true) }}
           {{ ansible_failed_result.msg | default('') }}
-          If the archive itself is damaged, delete {{ _build_store_stored }} on {{ common_controller }} and any copy in build_store_cache, and run again.
+          If the archive itself is damaged, delete {{ _build_store_stored }} on {{ common_controller }} and any copy in
+          build_store_cache, and run again.
 
 - name: Let jobs in again
   ansible.builtin.include_tasks: release.yml

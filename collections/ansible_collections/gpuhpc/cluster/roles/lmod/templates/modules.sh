@@ -1,12 +1,19 @@
 # Managed by gpuhpc.cluster. Gives a shell the module command and the modules, and loads none.
 
 # The command may have come along from a host with another module system, or not at all.
-if ! command -v module > /dev/null || { [ ! -x "${LMOD_CMD:-}" ] && [ ! -r "${MODULES_CMD:-}" ] && [ -n "${LMOD_CMD:-}${MODULES_CMD:-}" ]; }; then
-    gpuhpc_options=$-
-    set +eu
+if [ -n "${LMOD_CMD:-}${MODULES_CMD:-}" ] && [ ! -x "${LMOD_CMD:-}" ] && [ ! -r "${MODULES_CMD:-}" ]; then
     unset -f module ml
     unset LMOD_CMD MODULES_CMD
-    for gpuhpc_file in /usr/share/lmod/lmod/init/sh /usr/share/modules/init/sh /usr/share/Modules/init/sh /etc/profile.d/*lmod*.sh /etc/profile.d/*modules*.sh; do
+fi
+
+# The mark is for a site's script that starts another bash, which reads this file too.
+if ! command -v module > /dev/null && [ -z "${GPUHPC_FINDING_MODULES:-}" ]; then
+    export GPUHPC_FINDING_MODULES=1
+    gpuhpc_options=$-
+    set +eu
+    # Lmod's script in profile.d does nothing inside a job.
+    for gpuhpc_file in /usr/*/lmod/lmod/init/sh /opt/*/lmod/lmod/init/sh /opt/*/*/lmod/lmod/init/sh \
+        /usr/share/[Mm]odules/init/sh /etc/profile.d/*lmod*.sh /etc/profile.d/*modules*.sh; do
         case $gpuhpc_file in
             *gpuhpc*) continue ;;
             */init/sh) [ -z "${BASH_VERSION:-}" ] || gpuhpc_file=${gpuhpc_file%sh}bash ;;
@@ -15,7 +22,7 @@ if ! command -v module > /dev/null || { [ ! -x "${LMOD_CMD:-}" ] && [ ! -r "${MO
     done
     case $gpuhpc_options in *e*) set -e ;; esac
     case $gpuhpc_options in *u*) set -u ;; esac
-    unset gpuhpc_file gpuhpc_options
+    unset gpuhpc_file gpuhpc_options GPUHPC_FINDING_MODULES
 fi
 
 if [ -z "${GPUHPC_MODULES_LOADED:-}${GPUHPC_MODULES_OFFERED:-}" ]; then
