@@ -3,13 +3,15 @@ ctl: &host
   standins: [quick-mpich]
   variables: {mpich_device: auto}
   untidy: [firewall]
-n1: &node
+n1:
   <<: *host
   has_pytorch: true
   untidy: [resolved, docker0, firewall]
 # It joins later. Each of its GPUs is near two of its four sockets, which Slurm rejects from 25.11 on.
 n2:
-  <<: *node
+  <<: *host
+  has_pytorch: true
+  untidy: [resolved, docker0, firewall]
   gpus: [l40, l40]
   nvlink: [[0, 1]]
   cpus: package:4 core:2

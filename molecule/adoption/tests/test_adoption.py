@@ -18,11 +18,11 @@ SlurmUser=slurm
 StateSaveLocation=/var/lib/slurm/slurmctld
 SlurmdSpoolDir=/var/lib/slurm/slurmd
 ProctrackType=proctrack/linuxproc
-AccountingStorageType=accounting_storage/slurmdbd
-AccountingStorageHost={ctl}
+include accounting.conf
 NodeName=n1 NodeAddr={n1} RealMemory=1000
 PartitionName=batch Nodes=n1 Default=YES
 """
+ACCOUNTING_CONF = "AccountingStorageType=accounting_storage/slurmdbd AccountingStorageHost={ctl}\n"
 SLURMDBD_CONF = """DbdHost=localhost
 SlurmUser=slurm
 StorageType=accounting_storage/mysql
@@ -46,6 +46,7 @@ def jobs():
     for name, packages in (("ctl", "slurmctld slurmdbd mariadb-server"), ("n1", "slurmd")):
         root(name, f"{ACCOUNT} && {INSTALL} slurm-client munge {packages}")
         root(name, "printf %s > /etc/slurm/slurm.conf", SLURM_CONF.format(**addresses))
+        root(name, "printf %s > /etc/slurm/accounting.conf", ACCOUNTING_CONF.format(**addresses))
     root("n1", "echo %s | base64 --decode > /etc/munge/munge.key", root("ctl", KEY))
     root("ctl", "printf %s | install -o slurm -m 600 /dev/stdin /etc/slurm/slurmdbd.conf", SLURMDBD_CONF)
     grant = "CREATE DATABASE slurm_acct_db; GRANT ALL ON slurm_acct_db.* TO legacy@localhost IDENTIFIED BY 'old-secret'"

@@ -12,6 +12,8 @@
 - name: Pack the result with its checksums
   ansible.builtin.script:
     cmd: pack.sh {{ _build_store_work | quote }} {{ build_store_name | quote }}
+    # A hardened home runs no programs.
+    executable: bash
   changed_when: true
 
 - name: Fetch the result

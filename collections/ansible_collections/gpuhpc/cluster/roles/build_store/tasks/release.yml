@@ -6,4 +6,4 @@
     reason: "{{ _build_store_reason }}"
   delegate_to: "{{ common_controller }}"
   run_once: true
-  when: _build_store_quiet is changed
+  when: _build_store_quiet.jobs == []
