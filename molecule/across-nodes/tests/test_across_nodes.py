@@ -63,7 +63,7 @@ def test_mpich_has_the_default_device_and_no_provider_that_ignores_our_ports():
     assert "libfabric" not in host("n2").check_output(f"ldd {library}")
     providers = as_user("n1", "FI_LOG_LEVEL=info srun ./world 2>&1")
     assert "tcp" in (registered := re.findall(r"registering provider: (\w+)", providers))
-    assert {"sockets", "psm3", "opx"}.isdisjoint(registered)
+    assert {"sockets", "udp", "psm3", "opx"}.isdisjoint(registered)
 
 
 @pytest.mark.parametrize(

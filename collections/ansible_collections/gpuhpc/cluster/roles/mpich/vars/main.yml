@@ -13,11 +13,13 @@ _mpich_extras: >-
   {{ ([_mpich_cuda_release, _mpich_cuda_architectures] if mpich_cuda | bool else [])
      + (['ucx', _mpich_ucx, _mpich_ucx_supplier] if _mpich_ucx else []) + (['pmix'] if mpich_pmi == 'pmix' else [])
      + _mpich_libfabric_options }}
-# MPICH 5 would prefer the provider `sockets`, which is slow and ignores the port range. The others that are left out
-# claim plain Ethernet, or need libraries that only the builder may have. A device that names its provider is the site's choice.
+# MPICH 5 would prefer `sockets`, which is slow and ignores the port range, and MPICH 4 `udp`, which no firewall of ours
+# passes. The others claim plain Ethernet, or need libraries that only the builder may have.
+_mpich_unwanted_providers: [sockets, udp, psm2, psm3, opx, usnic, ucx]
+# A device that names its provider is the site's choice.
 _mpich_chooses_provider: "{{ _mpich_device == 'ch4:ofi' }}"
 _mpich_libfabric_options: >-
-  {{ (['--with-libfabric=embedded', '--disable-sockets', '--disable-psm2', '--disable-psm3', '--disable-opx', '--disable-usnic', '--disable-ucx']
+  {{ (['--with-libfabric=embedded'] + _mpich_unwanted_providers | map('regex_replace', '^', '--disable-') | list
       if _mpich_chooses_provider else []) + (['--enable-cuda-dlopen'] if 'ofi' in _mpich_device and mpich_cuda | bool else []) }}
 
 _mpich_device: "{{ ('ch4:ucx' if _common_fleet.has_infiniband else 'ch4:ofi') if mpich_device == 'auto' else mpich_device }}"
@@ -66,7 +68,8 @@ _mpich_is_on_library_path: "{{ not mpich_cuda | bool }}"
 
 # A node that joins while the others wait for their new build must choose the same provider as they do.
 _mpich_environment: >-
-  {{ _mpich_settings | combine({'FI_PROVIDER': '^sockets,psm3,opx'} if _mpich_chooses_provider and _mpich_is_pending else {}) }}
+  {{ _mpich_settings | combine(
+     {'FI_PROVIDER': '^' ~ _mpich_unwanted_providers | join(',')} if _mpich_chooses_provider and _mpich_is_pending else {}) }}
 _mpich_is_pending: "{{ _build_store_waiting | default('') is match('mpich-') }}"
 _mpich_settings:
   MPI_HOME: "{{ mpich_prefix }}"
