@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import config_files, sockets
+from ansible_collections.gpuhpc.cluster.plugins.module_utils import config_files, gres_lines, sockets
 from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
 from builders import cluster, record
 
@@ -65,3 +65,11 @@ def test_gpus_that_no_rule_fits_are_listed_without_their_cores(near, is_older_sl
     line = "NodeName=n1 AutoDetect=off Name=gpu Type=l40 File=/dev/nvidia{} Links={} Flags=nvidia_gpu_env"
     lines = config_files.render(cluster(), {"n1": four_sockets})["gres.conf"].splitlines()
     assert lines == ["AutoDetect=nvml", *[line.format(0, "-1,1"), line.format(1, "1,-1")] * is_listed]
+
+
+def test_such_gpus_with_slices_get_a_warning_instead():
+    found = record("n1", gpus=1)["found"]
+    found |= sockets.fit(found["geometry"], {"Package": QUARTERS}, HALVES[:1], None)
+    found["gpus"][0]["slices"] = []
+    assert not gres_lines.is_unbound(found)
+    assert "near neither one socket nor all" in gres_lines.warnings(found)[0]

@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from . import gpu_types, hostlist, nvlink
-from .errors import ClusterError
 from .records import Record
 
 
 def is_unbound(found: Record) -> bool:
-    return bool(found.get("sockets", {}).get("is_unbound"))
+    """Slurm finds MIG slices only by itself."""
+    return bool(found.get("sockets", {}).get("is_unbound")) and not any("slices" in gpu for gpu in found["gpus"])
+
+
+def warnings(found: Record) -> list[str]:
+    if found["sockets"].get("is_unbound") and not is_unbound(found):
+        return ["Slurm rejects GPUs that are near neither one socket nor all. Change its NUMA setting, or end MIG."]
+    return []
 
 
 def of_node(record: Record) -> Iterator[str]:
     found = record["found"]
-    if any("slices" in gpu for gpu in found["gpus"]):
-        raise ClusterError(
-            f"{record['inventory_name']}: Slurm rejects GPUs that are near neither one socket nor all, and finds MIG "
-            "slices only by itself. Change the firmware's NUMA setting, or switch MIG off there."
-        )
     detected = [gpu_types.detected_type(gpu["name"]) for gpu in found["gpus"]]
     types = gpu_types.types_by_detected(detected, record["wanted"]["gpu_aliases"])
     has_types = found["detected_gpus"].keys().isdisjoint(gpu_types.UNNAMED_TYPES)

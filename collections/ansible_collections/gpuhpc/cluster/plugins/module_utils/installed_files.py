@@ -18,7 +18,7 @@ PATTERNS = (
     "etc/slurm/hooks/*",
     "etc/slurm/hooks/*/*",
     "opt/gpuhpc/modulefiles/*/*",
-    "opt/gpuhpc/modules.sh",
+    "opt/gpuhpc/module-command",
     "opt/mpich/*/bin/mpiexec",
     "opt/mpich/*/bin/mpirun",
     "usr/local/sbin/gpuhpc-*",

@@ -92,7 +92,7 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import hardware, host_gpus, mig_gpus, node_lines, nvlink, nvml, scratch, sockets
+from ..module_utils import gres_lines, hardware, host_gpus, mig_gpus, node_lines, nvlink, nvml, scratch, sockets
 from ..module_utils.module_main import finish
 from ..module_utils.runner import attempt, run
 
@@ -139,7 +139,7 @@ def describe(module: Any) -> dict[str, Any]:
     record["found"]["scratch_mb"] = scratch.size_mb()
     node_lines.refuse_corrections(node := node_lines.from_record(record))
     [line] = node_lines.lines({record["name"]: node})
-    warnings = [f"{record['inventory_name']}: {warning}" for warning in warnings]
+    warnings = [f"{record['inventory_name']}: {warning}" for warning in warnings + gres_lines.warnings(record["found"])]
     return {"changed": False, "record": record, "node_line": line, "warnings": warnings}
 
 

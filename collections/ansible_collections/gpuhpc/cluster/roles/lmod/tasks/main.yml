@@ -23,7 +23,7 @@
 
 - name: Write what gives a shell the module command
   gpuhpc.cluster.managed_file:
-    src: modules.sh
+    src: module-command
     dest: "{{ _lmod_bash_env | dirname }}/"
 
 - name: Give it to jobs' scripts
