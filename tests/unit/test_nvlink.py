@@ -2,8 +2,9 @@ import os
 import subprocess
 
 import pytest
+from ansible.template import Templar, trust_as_template
 from ansible_collections.gpuhpc.cluster.plugins.module_utils import hardware, node_lines, nvlink
-from builders import REPO, findings, record
+from builders import COLLECTION, REPO, findings, record
 from topologies import PAIRS, QUAD, TOPOLOGIES, ends
 
 
@@ -101,3 +102,13 @@ def test_example_starts_vllm_by_group(example, calls, tmp_path):
     }
     output = subprocess.check_output(["bash", REPO / f"examples/vllm/{example}.sh", "m"], env=environment, text=True)
     assert sorted(output.splitlines()) == calls
+
+
+def test_job_learns_the_groups_of_gpus_that_slurm_names_by_uuid():
+    node = record("n1", gpus=4)
+    node["found"]["nvlink"] = {"groups": [[0, 1], [2, 3]]}
+    template = trust_as_template((COLLECTION / "roles/slurm/templates/gpus-hook.j2").read_text())
+    script = Templar(variables={"_slurm_node": {"record": node}}).template(template)
+    devices = {"CUDA_VISIBLE_DEVICES": "GPU-0,GPU-2,GPU-3"}
+    output = subprocess.check_output(["/bin/sh", "-c", script], env=devices, text=True)
+    assert "export GPUHPC_NVLINK_GROUPS=GPU-0 GPU-2,GPU-3\n" in output

@@ -142,7 +142,9 @@ def test_number_in_a_vault_file_is_checked_too(tmp_path):
     secrets, loader = [("default", VaultSecret(b"secret"))], DataLoader()
     (tmp_path / "vault.yml").write_bytes(VaultLib(secrets).encrypt("accounting_database_password: 0123"))
     loader.set_vault_secrets(secrets)
-    assert "quote it" in RoleSettings(loader).of_host(loader.load_from_file(str(tmp_path / "vault.yml")))[1][0]
+    variables = loader.load_from_file(str(tmp_path / "vault.yml"))
+    assert "quote it" in RoleSettings(loader).of_host(variables)[1][0]
+    assert RoleSettings(DataLoader()).of_host(variables)[1] == []
 
 
 def test_numbers_that_mean_what_they_say_pass(tmp_path):

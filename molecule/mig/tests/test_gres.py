@@ -5,7 +5,7 @@ import re
 import pytest
 from a100_site import WHOLE, assert_idle_with, node_field, site, slices, slices_on
 from held_jobs import HeldJob, running_job
-from support import as_user, host, playbook, put, validation_table, wait_until
+from support import SLURM_VERSION, as_user, host, playbook, put, validation_table, wait_until
 
 DEVICES = "sh -c 'echo CUDA_VISIBLE_DEVICES=$CUDA_VISIBLE_DEVICES; nvidia-smi -L'"
 SLICES = ("gpu:a100_3g.20gb:1", "gpu:a100_2g.10gb:1", "gpu:a100_1g.5gb:9")
@@ -36,8 +36,9 @@ def test_job_gets_exactly_its_whole_gpu(node):
     put("ctl", "job.sh", f"#!/bin/sh\n#SBATCH --wait --output=job.out --nodelist={node}\n{DEVICES}\n")
     as_user("ctl", f"sbatch --partition=gpu-dev --gres=gpu:{WHOLE}:1 --cpus-per-task=4 --mem=8G --time=00:10:00 job.sh")
     output = as_user("ctl", "cat job.out")
-    assert "CUDA_VISIBLE_DEVICES=0\n" in output
     assert (len(gpus_in(output)), slices(output)) == (1, {})
+    by_uuid = node == "a100-02" and SLURM_VERSION >= "26.05"
+    assert f"CUDA_VISIBLE_DEVICES={gpus_in(output)[0] if by_uuid else 0}\n" in output
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,11 @@ from typing import Any
 
 # Ansible has no public way to tell where a value was written.
 from ansible._internal._datatag._tags import Origin
+from ansible.errors import AnsibleError
 
 # Perhaps after an anchor.
 NUMBER = re.compile(r"(?:&\S+\s+)?([-+]?[0-9][\w:.]*\w|[0-9])")
-# Inventories and vaults have nothing to do with depths beyond this.
+# No setting of ours is nested that deep.
 DEEPEST = 8
 
 
@@ -39,13 +40,20 @@ class Sources:
         self.loader = loader
         self.lines: dict[str, list[str]] = {}
 
+    def read(self, path: str) -> str:
+        try:
+            return str(self.loader.get_text_file_contents(path))
+        except AnsibleError:
+            # A filter's loader has no vault password.
+            return ""
+
     def as_typed(self, value: Any) -> str | None:
         """None for a value from the command line, a template or an INI file."""
         origin = Origin.get_tag(value)
         if not (origin and origin.path and origin.line_num and origin.col_num):
             return None
         if origin.path not in self.lines:
-            self.lines[origin.path] = self.loader.get_text_file_contents(origin.path).lstrip("\ufeff").splitlines()
+            self.lines[origin.path] = self.read(origin.path).lstrip("\ufeff").splitlines()
         line = "".join(self.lines[origin.path][origin.line_num - 1 : origin.line_num])
         match = NUMBER.match(line, origin.col_num - 1)
         return match[1] if match else None
