@@ -15,7 +15,6 @@ from typing import Any
 
 from ansible_collections.gpuhpc.cluster.plugins.module_utils import (
     bandwidth,
-    device_files,
     gpu_probe,
     gpu_types,
     health,
@@ -41,8 +40,10 @@ def passed(detail: str) -> Verdict:
 
 def read_facts() -> Facts:
     facts = host_gpus.read(SECONDS)
+    # A rented container may have GPUs, and no view of the PCI bus.
+    facts |= {} if facts["pci_gpus"] else host_gpus.ask_driver()
     if not facts["driver"]["gpus"]:
-        raise ClusterError(facts["driver"]["error"] or "No NVIDIA GPU is on this machine's PCI bus.")
+        raise ClusterError(f"The NVIDIA driver shows no GPU here. {facts['driver']['error'] or ''}")
     with nvml.opened() as library:
         for index, gpu in enumerate(facts["driver"]["gpus"]):
             device, major, minor = library.device(index), ctypes.c_int(), ctypes.c_int()
@@ -80,7 +81,6 @@ def check_nvlink(facts: Facts) -> Verdict:
 def check_health(facts: Facts) -> Verdict:
     expected = node_notes.expected({"gpus": facts["driver"]["gpus"], "nvlink": facts["nvlink"]})
     faults = health.texts(health.gpu_faults(expected, gpu_probe.within(SECONDS, takes_turns=False)))
-    faults += [f"{path} is missing" for path in device_files.missing()]
     faults += health.fabric_manager_faults() if facts["nvswitch"] else []
     return failed("; ".join(faults)) if faults else passed("no fault")
 
