@@ -106,12 +106,15 @@ def test_late_device_files_leave_no_gpu_open():
     node.check_output("systemctl restart slurmd")
     assert as_user("ctl", probe).count("Operation not permitted") == 2
 
-    wait_until(lambda: node_state("ctl", "gpu01") == "idle")
+    # A node can show as mixed long after a job that began as its slurmd registered.
+    in_service = ("idle", "mixed")
+    wait_until(lambda: not as_user("ctl", "squeue --noheader"))
+    assert node_state("ctl", "gpu01") in in_service
     node.check_output("mv /dev/nvidia[0-9] /dev/late")
     assert node.run("/etc/slurm/hooks/health").failed
     assert node_state("ctl", "gpu01").startswith("drained gpuhpc health: /dev/nvidia0 is missing")
     node.run("mv /dev/late/* /dev; /etc/slurm/hooks/health")
-    wait_until(lambda: node_state("ctl", "gpu01") == "idle")
+    wait_until(lambda: node_state("ctl", "gpu01") in in_service)
     assert as_user("ctl", probe).count("Operation not permitted") == 2
 
 
