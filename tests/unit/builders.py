@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ansible.parsing.dataloader import DataLoader
 from ansible_collections.gpuhpc.cluster.plugins.module_utils import hardware
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import preflight
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import node_zipapp, preflight
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils.settings import RoleSettings
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils.site import Host, Site
 
@@ -12,6 +12,10 @@ REPO = Path(__file__).parents[2]
 COLLECTION = REPO / "collections/ansible_collections/gpuhpc/cluster"
 ROLE_SETTINGS = RoleSettings(DataLoader())
 BASE_SLURM_CONF = "# Ours\nClusterName=cluster\nSelectType=select/cons_tres\nPrologFlags=Contain\nKillWait=60\n"
+
+
+def node_program(folder):
+    return node_zipapp.write(folder)
 
 
 def slurmd_output(cores=16, threads=1, memory=64000, gres=""):
