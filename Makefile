@@ -43,6 +43,7 @@ check: $(UV)
 	$(UV) run ruff check
 	$(UV) run ruff format --check
 	$(UV) run mypy
+	PYTHONPATH=collections $(UV) run lint-imports --no-cache
 	$(UV) run ansible-lint
 	$(UV) run pytest
 

@@ -13,20 +13,24 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import (
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.runner import attempt, run
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._facts import host_gpus
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import (
     bandwidth,
     gpu_probe,
     gpu_types,
-    health,
-    host_gpus,
-    node_notes,
     nvlink,
     nvml,
     xids,
 )
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.runner import attempt, run
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.verdicts import Verdict, failed, not_run
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import health
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import node_manifest
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._validation.validation_results import (
+    Verdict,
+    failed,
+    not_run,
+)
 
 ROLES = Path(__file__).parents[1] / "collections/ansible_collections/gpuhpc/cluster/roles"
 PROFILE_FORMAT = 1
@@ -79,7 +83,7 @@ def check_nvlink(facts: Facts) -> Verdict:
 
 
 def check_health(facts: Facts) -> Verdict:
-    expected = node_notes.expected({"gpus": facts["driver"]["gpus"], "nvlink": facts["nvlink"]})
+    expected = node_manifest.expected({"gpus": facts["driver"]["gpus"], "nvlink": facts["nvlink"]})
     faults = health.texts(health.gpu_faults(expected, gpu_probe.within(SECONDS, takes_turns=False)))
     faults += health.fabric_manager_faults() if facts["nvswitch"] else []
     return failed("; ".join(faults)) if faults else passed("no fault")

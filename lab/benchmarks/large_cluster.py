@@ -12,9 +12,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from gpuhpc.cluster_change import ClusterChange  # type: ignore[import-not-found]
-from gpuhpc.records import RecordStore, serialize  # type: ignore[import-not-found]
-from gpuhpc.slurmctld import Slurmctld  # type: ignore[import-not-found]
+from gpuhpc._base.records import RecordStore, serialize  # type: ignore[import-not-found]
+from gpuhpc._lifecycle.cluster_change import ClusterChange  # type: ignore[import-not-found]
+from gpuhpc._slurm.slurmctld import Slurmctld  # type: ignore[import-not-found]
 
 # slurmctld calls each node, and these never leave the host.
 FIRST_ADDRESS = ipaddress.IPv4Address("127.1.0.1")

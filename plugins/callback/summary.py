@@ -15,7 +15,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ansible.plugins.callback import CallbackBase
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import hostlist
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base import hostlist
 
 HEADER = ("hosts", "result", "Slurm", "action", "notes")
 MOST_TASKS_NAMED = 3

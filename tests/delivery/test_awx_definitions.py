@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 from ansible.parsing.dataloader import DataLoader
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils.settings import RoleSettings
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory.settings import RoleSettings
 from awx_templates import JOB_TEMPLATES, WORKFLOWS, questions, workflow_order
 from builders import COLLECTION, REPO
 

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from ansible.parsing.dataloader import DataLoader
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import hardware
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import node_zipapp, preflight
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils.settings import RoleSettings
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils.site import Host, Site
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import hardware
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._builds import node_zipapp
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory.settings import RoleSettings
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory.site import Host, Site
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._preflight import preflight
 
 REPO = Path(__file__).parents[2]
 COLLECTION = REPO / "collections/ansible_collections/gpuhpc/cluster"

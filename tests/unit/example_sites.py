@@ -5,7 +5,7 @@ import subprocess
 
 import builders
 import role_variables
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import config_files
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import config_files
 
 from lab import sites
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import nvml
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.mig_gpus import Gpu, Profile
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import nvml
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._mig.mig_gpus import Gpu, Profile
 
 from lab import gpus
 

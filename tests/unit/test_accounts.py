@@ -2,15 +2,15 @@ import gzip
 import io
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import (
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._accounting import (
     account_plan,
+    account_sync,
     accounting_settings,
-    config_files,
     database_dumps,
-    enrolment,
 )
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.account_plan import Limits, Stored
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._accounting.account_plan import Limits, Stored
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import config_files
 from builders import BASE_SLURM_CONF, cluster, findings, record
 
 GROUPS = {"physics": ["ada", "bob"]}
@@ -71,7 +71,7 @@ def test_user_who_moves_gets_a_new_default_first():
 
 def test_unknown_group_removes_nobody():
     with pytest.raises(ClusterError, match="No account was changed"):
-        enrolment.members_of("no-such-group")
+        account_sync.members_of("no-such-group")
 
 
 @pytest.mark.parametrize(("account", "expected"), [({"fairshare": 2}, False), ({"max_gpus": 0}, True), (None, False)])
@@ -81,7 +81,7 @@ def test_only_a_quota_turns_enforcement_on(account, expected):
 
 def test_saved_cluster_id_gives_way_to_the_databases(tmp_path):
     (tmp_path / "clustername").write_text("cluster|1234")
-    enrolment.forget_cluster_id({"statesavelocation": ("StateSaveLocation", [str(tmp_path)])})
+    account_sync.forget_cluster_id({"statesavelocation": ("StateSaveLocation", [str(tmp_path)])})
     assert (tmp_path / "clustername").read_text() == "cluster"
 
 

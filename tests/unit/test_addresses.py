@@ -3,8 +3,9 @@
 import ipaddress
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import host_network, node_notes, peers
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import addressing
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._host import host_network
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import cluster_addresses, node_manifest
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory import addressing
 from builders import facts, record
 
 PRIVATE_ROUTE = [{"dst": "10.0.0.0/16", "gateway": "10.0.0.1", "dev": "enp7s0"}]
@@ -88,11 +89,15 @@ def test_a_recorded_address_stays(monkeypatch):
 def test_a_host_is_listed_whatever_its_resolver_says_and_keeps_its_domain():
     found = {"head": facts("head", "10.0.0.1/24", dns_addresses=["10.0.0.1"], full_name="head.example.org")}
     identity = addressing.identities(found, ["head"], "head", "")[0]["head"]
-    assert peers.hosts_lines({"head": identity}) == ["10.0.0.1 head.example.org head"]
+    assert cluster_addresses.hosts_lines({"head": identity}) == ["10.0.0.1 head.example.org head"]
 
 
 def test_all_ports_open_to_compute_and_login_hosts_and_to_no_other_address():
     records = {f"n{number}": record(f"n{number}", f"10.0.0.{number}") for number in (4, 5, 6)}
     for name, address, is_login in (("ctl", "10.0.0.7", False), ("login", "10.0.0.9", True)):
         records[name] = {**record(name, address), "found": {}, "wanted": {"login": is_login}}
-    assert node_notes.entries(node_notes.render(records, []), "peer") == ["10.0.0.4/31", "10.0.0.6/32", "10.0.0.9/32"]
+    assert node_manifest.entries(node_manifest.render(records, []), "peer") == [
+        "10.0.0.4/31",
+        "10.0.0.6/32",
+        "10.0.0.9/32",
+    ]

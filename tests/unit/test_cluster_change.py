@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.cluster_change import ClusterChange
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.records import RecordStore
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.slurmctld import Jobs, NoSlurmctld
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.records import RecordStore
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle.cluster_change import ClusterChange
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import Jobs, NoSlurmctld
 from builders import BASE_SLURM_CONF, cluster, record
 
 

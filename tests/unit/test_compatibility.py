@@ -1,7 +1,7 @@
 """From PCI ids and the operating system to a driver and CUDA, or to a refusal."""
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import driver_plan, fleet, gpu_models
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._gpu_stack import driver_plan, fleet, gpu_models
 from builders import ROLE_SETTINGS, disks, driver_files, facts, findings, kernel, system
 
 GPUS = {

@@ -1,6 +1,10 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import config_files, node_lines, peers
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import (
+    cluster_addresses,
+    config_files,
+    node_lines,
+)
 from builders import cluster, record
 
 
@@ -119,11 +123,11 @@ def test_hosts_file_leaves_out_what_dns_knows_and_ambiguous_host_names():
         record("c", "10.0.0.3", hostname="ubuntu"),
         record("d", "10.0.0.4", hostname="ubuntu"),
     ]
-    assert peers.hosts_lines({each["name"]: each for each in records}) == [
+    assert cluster_addresses.hosts_lines({each["name"]: each for each in records}) == [
         *("10.0.0.2 vm7.example.org vm7 b", "10.0.0.3 c", "10.0.0.4 d")
     ]
 
 
 def test_public_subnets_are_opened_to_listed_hosts_only():
     records = {"a": record("a", "10.0.0.1"), "b": record("b", "10.0.0.2"), "c": record("c", "44.0.0.3")}
-    assert peers.firewall_sources(records) == ["10.0.0.0/24", "44.0.0.3/32"]
+    assert cluster_addresses.firewall_sources(records) == ["10.0.0.0/24", "44.0.0.3/32"]

@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import driver_plan, fleet
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._gpu_stack import driver_plan, fleet
 from builders import ROLE_SETTINGS, facts, findings, system
 
 L40, B200, GH200 = "26b5", "2901", "2342"

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import disk_identity, scratch_setup
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.block_devices import Device
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.disk_plan import Planner
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._scratch import disk_identity, scratch_setup
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._scratch.block_devices import Device
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._scratch.disk_plan import Planner
 from hypothesis import event, given, seed, settings, strategies
 
 GPT = "a gpt partition table"

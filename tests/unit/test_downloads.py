@@ -7,10 +7,10 @@ import subprocess
 import tarfile
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import nvidia_redist
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.bundle import Bundle
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import bundle_contents, source_checks
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._nvidia import nvidia_redist
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._nvidia.bundle import Bundle
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._builds import bundle_contents, source_checks
 from builders import ROLE_SETTINGS, findings
 
 DIGEST = hashlib.sha256(b"source").hexdigest()

@@ -1,6 +1,6 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import gpu_types
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import gpu_types
 
 
 @pytest.mark.parametrize(

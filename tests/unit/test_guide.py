@@ -2,8 +2,13 @@ import re
 from html.parser import HTMLParser
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import guide_content, guide_facts, guide_html, guide_text
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.guide_blocks import Command
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._guide import (
+    guide_content,
+    guide_facts,
+    guide_html,
+    guide_text,
+)
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._guide.guide_blocks import Command
 from builders import cluster, record
 from hypothesis import example, given, settings
 from hypothesis import strategies as st

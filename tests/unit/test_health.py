@@ -5,16 +5,12 @@ import time
 
 import pytest
 import yaml
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import (
-    bandwidth_peers,
-    gpu_probe,
-    health,
-    holds,
-    node_notes,
-    xids,
-)
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.runner import Result
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.slurmctld import NodeState, Slurmctld
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.runner import Result
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import gpu_probe, xids
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import bandwidth_peers, health
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import drain_owners
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import NodeState, Slurmctld
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import node_manifest
 from builders import COLLECTION, REPO, record
 
 FATAL = yaml.safe_load((COLLECTION / "roles/health/defaults/main.yml").read_text())["health_fatal_xids"]
@@ -80,7 +76,7 @@ def test_only_our_drain_is_lifted_although_slurm_replaces_its_reason(
     ],
 )
 def test_end_of_a_change_resumes_only_a_healthy_node_of_ours(node, faults, remembered, wanted):
-    assert holds.wanted_reason(node, faults, remembered, change_is_over=True) == wanted
+    assert drain_owners.wanted_reason(node, faults, remembered, change_is_over=True) == wanted
 
 
 @pytest.fixture
@@ -146,11 +142,11 @@ def test_fabric_manager_must_run_where_it_is_enabled(monkeypatch, active, instal
 
 
 def test_notes_give_each_node_its_record_and_slurm_nothing_to_read():
-    notes = node_notes.render(
+    notes = node_manifest.render(
         {name: record(name, gpus=int(name[1]) // 2) for name in ("g1", "g2", "g3")}, ["1.2.3.4 g1"]
     )
-    assert [node_notes.expected_of(notes, name)["gpus"] for name in ("g1", "g3")] == [0, 1]
-    assert node_notes.entries(notes, "host") == ["1.2.3.4 g1"]
+    assert [node_manifest.expected_of(notes, name)["gpus"] for name in ("g1", "g3")] == [0, 1]
+    assert node_manifest.entries(notes, "host") == ["1.2.3.4 g1"]
     assert {line[0] for line in notes.splitlines()} == {"#"}
 
 

@@ -1,11 +1,9 @@
 import pynvml
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import (
-    daemons,
-    host_gpus,
-    host_system,
-    nvml,
-)
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base import daemons
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._facts import host_gpus
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import nvml
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._host import host_system
 
 
 @pytest.mark.parametrize(

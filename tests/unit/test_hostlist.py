@@ -1,7 +1,7 @@
 import pytest
 from ansible.errors import AnsibleFilterError
 from ansible_collections.gpuhpc.cluster.plugins.filter.hostlist import hostlist
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.hostlist import expand, ordered
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.hostlist import expand, ordered
 from hypothesis import given, seed, settings
 from strategies import name_lists
 

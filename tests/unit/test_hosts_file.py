@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.hosts_file import BEGIN, END, MOVED, updated
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._network.hosts_file import BEGIN, END, MOVED, updated
 
 
 @pytest.mark.parametrize(

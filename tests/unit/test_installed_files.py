@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import installed_files
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base import installed_files
 
 
 @pytest.fixture

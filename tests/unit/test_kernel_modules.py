@@ -1,6 +1,7 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import dkms, driver_files, host_kernel
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._host import host_kernel
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._nvidia import dkms, driver_files
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import lost_jobs
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.slurmctld import NodeState, Slurmctld
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import lost_jobs
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import NodeState, Slurmctld
 
 BOOT = 1000
 OUR_REASON = "gpuhpc: rebooted under its jobs"

@@ -1,5 +1,7 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import config_files, job_queue, maintenance
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import maintenance
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import job_queue
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import config_files
 from builders import cluster, record
 
 WHOLE, SMALL = "nvidia_a100-sxm4-40gb", "nvidia_a100_1g.5gb"

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.installed_files import fingerprint
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.installed_files import fingerprint
 from builders import REPO
 
 TEMPLATES = {

@@ -4,9 +4,10 @@ import os
 
 import pynvml
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import mig_boot, mig_change, mig_driver, mig_gpus, nvml
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import mig_setting
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import nvml
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._mig import mig_boot, mig_change, mig_driver, mig_gpus
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._mig import mig_setting
 from mig_models import A100, MemoryDriver
 
 

@@ -2,10 +2,10 @@ import itertools
 from collections import Counter
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import mig_gpus, mig_plan
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.mig_gpus import Profile
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import mig_setting
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._mig import mig_gpus, mig_plan
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._mig.mig_gpus import Profile
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._mig import mig_setting
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mig_models import A100, gpu

@@ -1,8 +1,8 @@
 from dataclasses import asdict
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import mig_setting
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._mig import mig_setting
 from builders import findings
 from mig_models import A100, gpu
 

@@ -3,7 +3,8 @@ import subprocess
 
 import pytest
 from ansible.template import Templar, trust_as_template
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import hardware, node_lines, nvlink
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import nvlink
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import hardware, node_lines
 from builders import COLLECTION, REPO, findings, record
 from topologies import PAIRS, QUAD, TOPOLOGIES, ends
 

@@ -1,8 +1,9 @@
 import hashlib
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import addressing, inventory_checks, preflight
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils.site import Host, Site
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory import addressing
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory.site import Host, Site
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._preflight import inventory_checks, preflight
 from builders import ROLE_SETTINGS, facts, findings, system
 
 

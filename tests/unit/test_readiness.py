@@ -1,7 +1,7 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import readiness
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.slurmctld import NodeState, Slurmctld
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import readiness
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import NodeState, Slurmctld
 
 
 class ScriptedController(Slurmctld):

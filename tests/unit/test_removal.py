@@ -1,6 +1,7 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import job_queue, removal
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import removal
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import job_queue
 from builders import cluster, record
 
 RECORDS = {"g1": record("g1", gpus=4), "g2": record("g2", gpus=2), "g3": {**record("g3"), "inventory_name": "10.0.0.3"}}

@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import scratch
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import node_zipapp
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._scratch import scratch
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._builds import node_zipapp
 
 
 @pytest.fixture

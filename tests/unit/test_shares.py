@@ -6,8 +6,8 @@ from pathlib import Path
 import jinja2
 import pytest
 from ansible.plugins.filter.core import FilterModule
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import hidden_files, shares
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._nfs import hidden_files, nfs_mounts
 from builders import COLLECTION, findings
 
 KEYS = "admin/.ssh/authorized_keys"
@@ -41,12 +41,12 @@ def test_what_a_mount_would_hide(local, shared, hidden, tmp_path, monkeypatch):
 
 
 def test_sites_own_fstab_line_is_never_doubled():
-    share = shares.Share(Path("/no-such-work"), "/srv/work", "10.0.0.1", "hard")
+    share = nfs_mounts.Share(Path("/no-such-work"), "/srv/work", "10.0.0.1", "hard")
     line = "10.0.0.1:/srv/work /no-such-work nfs hard,bg,nofail,_netdev 0 0"
     ours = f"# BEGIN gpuhpc.cluster shares\n{line}\n# END gpuhpc.cluster shares\n"
-    assert shares.converge([share], ours, check_mode=True) == ([share], line)
+    assert nfs_mounts.converge([share], ours, check_mode=True) == ([share], line)
     with pytest.raises(ClusterError, match="/etc/fstab has a line for /no-such-work"):
-        shares.converge([share], "/dev/sdb /no-such-work/ ext4 defaults 0 2\n", check_mode=True)
+        nfs_mounts.converge([share], "/dev/sdb /no-such-work/ ext4 defaults 0 2\n", check_mode=True)
 
 
 @pytest.fixture

@@ -4,10 +4,11 @@ import pytest
 import yaml
 from ansible.parsing.dataloader import DataLoader
 from ansible.parsing.vault import VaultLib, VaultSecret
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import config_files, hostlist, node_lines
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import inventory_checks
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils.settings import RoleSettings
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base import hostlist
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import config_files, node_lines
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory.settings import RoleSettings
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._preflight import inventory_checks
 from builders import BASE_SLURM_CONF, ROLE_SETTINGS, cluster, findings, record
 
 BASE = BASE_SLURM_CONF + (

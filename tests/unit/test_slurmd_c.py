@@ -1,8 +1,8 @@
 import pytest
 from ansible.errors import AnsibleFilterError
 from ansible_collections.gpuhpc.cluster.plugins.filter.parse_slurmd_c import parse_slurmd_c
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import hardware
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import hardware
 from builders import slurmd_output
 
 GEOMETRY = "CPUs=8 Boards=1 SocketsPerBoard=2 CoresPerSocket=2 ThreadsPerCore=2 RealMemory=15000"

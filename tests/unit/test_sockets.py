@@ -1,6 +1,6 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import config_files, gres_lines, sockets
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import config_files, gres_lines, sockets
 from builders import cluster, record
 
 HALVES, QUARTERS = [0x00FF, 0xFF00], [0xF << 4 * at for at in range(4)]

@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import typos
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory import typos
 from builders import ROLE_SETTINGS
 
 

@@ -6,22 +6,16 @@ import pwd
 
 import pytest
 import yaml
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import (
-    adoption,
-    conf_reader,
-    conf_text,
-    device_files,
-    driver_files,
-    enrolment,
-    host_kernel,
-    host_packages,
-    job_queue,
-    other_slurm,
-    runner,
-    user_record,
-    xids,
-)
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._accounting import account_sync
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base import runner
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import device_files, xids
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._host import host_kernel, host_packages
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import adoption
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._nvidia import driver_files
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import job_queue, other_slurm
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import conf_reader, conf_text
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._users import user_record
 from builders import COLLECTION
 
 FATAL = yaml.safe_load((COLLECTION / "roles/health/defaults/main.yml").read_text())["health_fatal_xids"]
@@ -154,12 +148,12 @@ def test_members_stay_where_the_directory_lists_none(tmp_path, monkeypatch):
     """SSSD with ignore_group_members, and without enumeration."""
     groups = {"ada": [1, 500], "bob": [1], "new": [1, 500]}
     (tmp_path / "new").mkdir()
-    monkeypatch.setattr(enrolment, "HOMES", tmp_path)
+    monkeypatch.setattr(account_sync, "HOMES", tmp_path)
     monkeypatch.setattr(grp, "getgrnam", lambda name: grp.struct_group((name, "", 500, [])))
     monkeypatch.setattr(pwd, "getpwall", list)
     monkeypatch.setattr(pwd, "getpwnam", lambda name: pwd.struct_passwd((name, "", 9, groups[name][0], "", "", "")))
     monkeypatch.setattr(os, "getgrouplist", lambda name, _gid: groups[name])
-    assert enrolment.members_of("physics", {"ada", "bob", "gone"}) == ["ada", "new"]
+    assert account_sync.members_of("physics", {"ada", "bob", "gone"}) == ["ada", "new"]
 
 
 def test_damaged_record_of_ids_must_not_be_deleted(tmp_path, monkeypatch):

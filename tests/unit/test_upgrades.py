@@ -1,9 +1,9 @@
 """Which Slurm a cluster gets, and which controller its nodes accept."""
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import preflight, version_checks
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils.site import ADOPT, UPGRADE, Host, Site
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory.site import ADOPT, UPGRADE, Host, Site
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._preflight import preflight, version_checks
 from builders import ROLE_SETTINGS, facts
 
 RUNNING = {"slurm_build_version": "25.11.8", "common_slurm_uid": 870, "common_slurm_gid": 871}

@@ -1,10 +1,11 @@
 import json
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import host_sharing, user_homes, user_plan, user_record
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.user_plan import Account
-from ansible_collections.gpuhpc.cluster.plugins.plugin_utils import user_setting
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._facts import host_sharing
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._users import user_homes, user_plan, user_record
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._users.user_plan import Account
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory import user_setting
 from builders import findings
 
 KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA ada@laptop"

@@ -1,8 +1,8 @@
 """Validation must fail when a cluster is wrong, which no healthy lab shows."""
 
 import pytest
-from ansible_collections.gpuhpc.cluster.plugins.module_utils import verdicts
-from ansible_collections.gpuhpc.cluster.plugins.module_utils.slurmctld import NodeState, parse_nodes
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import NodeState, parse_nodes
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._validation import validation_results
 
 RECORDED = [{"uuid": "GPU-a", "minor": 1}, {"uuid": "GPU-b", "minor": 0}]
 CONFINED = {"cores": True, "memory": True, "devices": True}
@@ -24,7 +24,7 @@ ALL_GPUS = {"listed_uuids": ["GPU-b", "GPU-a"], "cuda": {"stage": "correct"}, "p
     ],
 )
 def test_gpus(one, all_, not_passed):
-    row = verdicts.of_gpus(RECORDED, {**ONE_GPU, **one}, {**ALL_GPUS, **all_}, "")
+    row = validation_results.of_gpus(RECORDED, {**ONE_GPU, **one}, {**ALL_GPUS, **all_}, "")
     assert {check: verdict.result for check, verdict in row.items() if verdict.result != "passed"} == not_passed
 
 
@@ -38,25 +38,25 @@ def test_gpus(one, all_, not_passed):
     ],
 )
 def test_leak_fails_unless_the_site_switched_that_confinement_off(leak, kind):
-    assert verdicts.of_confinement({**NO_GPU, **leak}, ONE_GPU, CONFINED) == (
+    assert validation_results.of_confinement({**NO_GPU, **leak}, ONE_GPU, CONFINED) == (
         "FAILED",
         f"a job could use {kind} that it did not get",
     )
-    assert verdicts.of_confinement({**NO_GPU, **leak}, ONE_GPU, {**CONFINED, kind: False}).result == "not run"
+    assert validation_results.of_confinement({**NO_GPU, **leak}, ONE_GPU, {**CONFINED, kind: False}).result == "not run"
 
 
 def test_worlds_of_one_fail():
-    assert verdicts.of_mpi("rank 0 of 1 on a\nrank 0 of 1 on b\n", 2).result == "FAILED"
+    assert validation_results.of_mpi("rank 0 of 1 on a\nrank 0 of 1 on b\n", 2).result == "FAILED"
 
 
 @pytest.mark.parametrize(("sums", "result"), [((3, 3), "passed"), ((2, 4), "FAILED"), ((3, 2), "FAILED")])
 def test_a_whole_world_passes_only_with_the_right_sum(sums, result):
     output = "rank 1 of 2 on b has the sum {}\nrank 0 of 2 on a has the sum {}\n".format(*sums)
-    assert verdicts.of_mpi(output, 2).result == result
+    assert validation_results.of_mpi(output, 2).result == result
 
 
 def test_a_driver_without_nvidia_smi_is_no_failure():
-    row = verdicts.of_gpus(RECORDED, ONE_GPU, {**ALL_GPUS, "listed_uuids": [], "has_nvidia_smi": False}, "")
+    row = validation_results.of_gpus(RECORDED, ONE_GPU, {**ALL_GPUS, "listed_uuids": [], "has_nvidia_smi": False}, "")
     assert [verdict.result for verdict in row.values()] == ["not run", "not run", "passed", "passed"]
 
 

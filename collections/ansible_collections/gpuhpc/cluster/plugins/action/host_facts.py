@@ -8,7 +8,7 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..plugin_utils.naming import name_from_inventory
+from ..plugin_utils._inventory.naming import name_from_inventory
 
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 

@@ -8,7 +8,7 @@ from typing import Any
 from ansible.plugins.action import template
 from ansible.template import trust_as_template
 
-from ..module_utils.installed_files import fingerprint
+from ..module_utils._base.installed_files import fingerprint
 
 OPTIONS = {
     "src": {"required": True},

@@ -7,9 +7,9 @@ from typing import Any
 from ansible.errors import AnsibleActionFail
 from ansible.plugins.action import ActionBase
 
-from ..module_utils import bundle, nvidia_redist
-from ..module_utils.errors import ClusterError
-from ..plugin_utils.source_checks import bundled
+from ..module_utils._base.errors import ClusterError
+from ..module_utils._nvidia import bundle, nvidia_redist
+from ..plugin_utils._builds.source_checks import bundled
 
 
 class ActionModule(ActionBase):

@@ -9,10 +9,11 @@ from typing import Any
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from ..plugin_utils import inventory_checks, preflight, typos
-from ..plugin_utils.settings import RoleSettings
-from ..plugin_utils.site import UPGRADE, Host, Site
-from ..plugin_utils.stack_checks import Findings
+from ..plugin_utils._inventory import typos
+from ..plugin_utils._inventory.settings import RoleSettings
+from ..plugin_utils._inventory.site import UPGRADE, Host, Site
+from ..plugin_utils._preflight import inventory_checks, preflight
+from ..plugin_utils._preflight.stack_checks import Findings
 
 
 class ActionModule(ActionBase):

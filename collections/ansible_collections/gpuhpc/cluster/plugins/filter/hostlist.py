@@ -29,8 +29,8 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..module_utils.errors import ClusterError
-from ..module_utils.hostlist import fold
+from ..module_utils._base.errors import ClusterError
+from ..module_utils._base.hostlist import fold
 
 
 def hostlist(names: Iterable[str]) -> str:

@@ -11,25 +11,18 @@ from ansible import constants
 from ansible.module_utils.common.validation import check_type_list
 from ansible.parsing.dataloader import DataLoader
 
-from ..module_utils import accounting_settings, conf_text, nvlink, peers
-from ..module_utils.errors import ClusterError
-from ..plugin_utils import (
-    addressing,
-    build_inputs,
-    bundle_contents,
-    cuda_choice,
-    driver_plan,
-    fleet,
-    mig_setting,
-    node_zipapp,
-    run_summary,
-    saved_nodes,
-    sharing_checks,
-    source_checks,
-    user_setting,
-)
-from ..plugin_utils.settings import RoleSettings
-from ..plugin_utils.site import cluster_members
+from ..module_utils._accounting import accounting_settings
+from ..module_utils._base.errors import ClusterError
+from ..module_utils._gpu import nvlink
+from ..module_utils._slurm_conf import cluster_addresses, conf_text
+from ..plugin_utils._builds import build_inputs, bundle_contents, node_zipapp, source_checks
+from ..plugin_utils._gpu_stack import cuda_choice, driver_plan, fleet
+from ..plugin_utils._inventory import addressing, saved_nodes, user_setting
+from ..plugin_utils._inventory.settings import RoleSettings
+from ..plugin_utils._inventory.site import cluster_members
+from ..plugin_utils._mig import mig_setting
+from ..plugin_utils._preflight import sharing_checks
+from ..plugin_utils._report import run_summary
 
 
 def identities(
@@ -63,7 +56,7 @@ def peers_of(
     )
     return {
         "addresses": {host: each["address"] for host, each in known.items()},
-        "sources": peers.firewall_sources(known),
+        "sources": cluster_addresses.firewall_sources(known),
     }
 
 

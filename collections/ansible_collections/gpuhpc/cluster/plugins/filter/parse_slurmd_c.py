@@ -30,8 +30,8 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..module_utils import slurmd_c
-from ..module_utils.errors import ClusterError
+from ..module_utils._base.errors import ClusterError
+from ..module_utils._slurm_conf import slurmd_c
 
 
 def parse_slurmd_c(text: str) -> dict[str, Any]:

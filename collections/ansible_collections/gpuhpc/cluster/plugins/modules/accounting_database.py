@@ -32,8 +32,8 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import database
-from ..module_utils.module_main import finish
+from ..module_utils._accounting import database
+from ..module_utils._base.module_main import finish
 
 
 def converge(module: Any) -> dict[str, Any]:

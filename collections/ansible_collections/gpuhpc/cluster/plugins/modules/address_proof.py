@@ -27,9 +27,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import maintenance, reachability
-from ..module_utils.errors import ClusterError
-from ..module_utils.module_main import finish
+from ..module_utils._base.errors import ClusterError
+from ..module_utils._base.module_main import finish
+from ..module_utils._lifecycle import maintenance
+from ..module_utils._network import reachability
 
 PARALLEL_HOSTS = 64
 

@@ -59,8 +59,8 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import firewalls
-from ..module_utils.module_main import finish
+from ..module_utils._base.module_main import finish
+from ..module_utils._network import firewalls
 
 
 def converge(module: Any) -> dict[str, Any]:

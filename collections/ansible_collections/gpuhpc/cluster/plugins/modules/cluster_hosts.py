@@ -42,9 +42,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import hosts_file
-from ..module_utils.hosts_file import PATH as HOSTS
-from ..module_utils.module_main import finish
+from ..module_utils._base.module_main import finish
+from ..module_utils._network import hosts_file
+from ..module_utils._network.hosts_file import PATH as HOSTS
 
 
 def converge(module: Any) -> dict[str, Any]:

@@ -29,9 +29,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import daemons, hosts_file
-from ..module_utils.module_main import finish
-from ..module_utils.runner import run
+from ..module_utils._base import daemons
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.runner import run
+from ..module_utils._network import hosts_file
 
 UNITS = Path("/etc/systemd/system")
 # A host from an image cannot start sshd without it.

@@ -63,14 +63,16 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import conf_text, host_system, verdicts
-from ..module_utils.errors import ClusterError
-from ..module_utils.module_main import finish
-from ..module_utils.readiness import UNLISTED
-from ..module_utils.records import RecordStore
-from ..module_utils.runner import attempt
-from ..module_utils.slurmctld import Slurmctld
-from ..module_utils.validation import Validator
+from ..module_utils._base.errors import ClusterError
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.records import RecordStore
+from ..module_utils._base.runner import attempt
+from ..module_utils._host import host_system
+from ..module_utils._lifecycle.readiness import UNLISTED
+from ..module_utils._slurm.slurmctld import Slurmctld
+from ..module_utils._slurm_conf import conf_text
+from ..module_utils._validation import validation_results
+from ..module_utils._validation.validation import Validator
 
 RESERVED = frozenset({"RESERVED", "MAINTENANCE"})
 CONFINEMENT_KEYS = {"cores": "ConstrainCores", "memory": "ConstrainRAMSpace", "devices": "ConstrainDevices"}
@@ -101,7 +103,7 @@ def validate(module: Any) -> dict[str, Any]:
     return {
         "changed": False,
         "nodes": {name: {check: verdict._asdict() for check, verdict in row.items()} for name, row in rows.items()},
-        "table": verdicts.table(rows),
+        "table": validation_results.table(rows),
         "failed_nodes": [name for name, row in rows.items() if any(v.result == "FAILED" for v in row.values())],
     }
 

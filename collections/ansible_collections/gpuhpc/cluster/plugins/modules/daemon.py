@@ -42,10 +42,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import daemons
-from ..module_utils.errors import ClusterError
-from ..module_utils.module_main import finish
-from ..module_utils.runner import attempt
+from ..module_utils._base import daemons
+from ..module_utils._base.errors import ClusterError
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.runner import attempt
 
 
 def converge(module: Any) -> dict[str, Any]:

@@ -45,8 +45,8 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.bundle import Bundle
-from ..module_utils.module_main import finish
+from ..module_utils._base.module_main import finish
+from ..module_utils._nvidia.bundle import Bundle
 
 
 def gather(module: Any) -> dict[str, Any]:

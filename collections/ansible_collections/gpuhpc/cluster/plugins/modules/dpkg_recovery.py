@@ -25,9 +25,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import file_set, host_packages
-from ..module_utils.module_main import finish
-from ..module_utils.runner import attempt, run
+from ..module_utils._base import file_set
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.runner import attempt, run
+from ..module_utils._host import host_packages
 
 PIN = Path("/etc/apt/preferences.d/00-gpuhpc-installing")
 POLICY = Path("/usr/sbin/policy-rc.d")

@@ -49,9 +49,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import disk_identity, scratch, scratch_setup
-from ..module_utils.file_set import FileSet
-from ..module_utils.module_main import finish
+from ..module_utils._base.file_set import FileSet
+from ..module_utils._base.module_main import finish
+from ..module_utils._scratch import disk_identity, scratch, scratch_setup
 
 
 def converge(module: Any) -> dict[str, Any]:

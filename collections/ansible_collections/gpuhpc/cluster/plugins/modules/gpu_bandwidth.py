@@ -26,8 +26,8 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import bandwidth
-from ..module_utils.module_main import finish
+from ..module_utils._base.module_main import finish
+from ..module_utils._gpu import bandwidth
 
 
 def measure(module: Any) -> dict[str, Any]:

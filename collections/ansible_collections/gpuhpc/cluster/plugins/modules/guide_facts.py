@@ -29,9 +29,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import guide_facts
-from ..module_utils.module_main import finish
-from ..module_utils.records import RecordStore
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.records import RecordStore
+from ..module_utils._guide import guide_facts
 
 
 def describe(_module: Any) -> dict[str, Any]:

@@ -57,20 +57,12 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import (
-    driver_files,
-    host_gpus,
-    host_kernel,
-    host_network,
-    host_packages,
-    host_sharing,
-    host_slurm,
-    host_software,
-    host_system,
-    installed_files,
-    reboots,
-)
-from ..module_utils.module_main import finish
+from ..module_utils._base import installed_files
+from ..module_utils._base.module_main import finish
+from ..module_utils._facts import host_gpus, host_sharing, host_software, reboots
+from ..module_utils._host import host_kernel, host_network, host_packages, host_system
+from ..module_utils._nvidia import driver_files
+from ..module_utils._slurm import host_slurm
 
 
 def read_facts(module: Any) -> dict[str, Any]:

@@ -38,9 +38,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import mig_boot, mig_change, mig_plan
-from ..module_utils.mig_driver import MigDriver
-from ..module_utils.module_main import finish
+from ..module_utils._base.module_main import finish
+from ..module_utils._mig import mig_boot, mig_change, mig_plan
+from ..module_utils._mig.mig_driver import MigDriver
 
 
 def converge(module: Any) -> dict[str, Any]:

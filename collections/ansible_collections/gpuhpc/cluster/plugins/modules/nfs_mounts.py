@@ -33,17 +33,18 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import file_set, shares
-from ..module_utils.module_main import finish
+from ..module_utils._base import file_set
+from ..module_utils._base.module_main import finish
+from ..module_utils._nfs import nfs_mounts
 
 
 def converge(module: Any) -> dict[str, Any]:
     options = module.params
     wanted = [
-        shares.Share(Path(mount_point), folder, options["server"], options["options"])
+        nfs_mounts.Share(Path(mount_point), folder, options["server"], options["options"])
         for mount_point, folder in sorted(options["shares"].items())
     ]
-    mounted, fstab = shares.converge(wanted, file_set.read(Path("/etc/fstab")) or "", module.check_mode)
+    mounted, fstab = nfs_mounts.converge(wanted, file_set.read(Path("/etc/fstab")) or "", module.check_mode)
     steps = "\n".join(f"mount {share.source} {share.mount_point}" for share in mounted)
     return {"changed": bool(mounted), "fstab": fstab, "diff": {"prepared": steps}}
 

@@ -43,8 +43,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import file_set, health
-from ..module_utils.module_main import finish
+from ..module_utils._base import file_set
+from ..module_utils._base.module_main import finish
+from ..module_utils._health import health
 
 
 def examine(module: Any) -> dict[str, Any]:

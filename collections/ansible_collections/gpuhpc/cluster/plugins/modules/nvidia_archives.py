@@ -68,8 +68,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import downloads, nvidia_redist
-from ..module_utils.module_main import finish
+from ..module_utils._base import downloads
+from ..module_utils._base.module_main import finish
+from ..module_utils._nvidia import nvidia_redist
 
 
 def install(options: dict[str, Any], toolkit: nvidia_redist.Toolkit) -> None:

@@ -37,9 +37,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import dkms
-from ..module_utils.errors import ClusterError
-from ..module_utils.module_main import finish
+from ..module_utils._base.errors import ClusterError
+from ..module_utils._base.module_main import finish
+from ..module_utils._nvidia import dkms
 
 RECENT_SECONDS = 600
 

@@ -38,9 +38,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import driver_files, host_system
-from ..module_utils.module_main import finish
-from ..module_utils.runner import run
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.runner import run
+from ..module_utils._host import host_system
+from ..module_utils._nvidia import driver_files
 
 VERSIONLOCK = ["dnf", "--quiet", "--disablerepo=*", "versionlock"]
 

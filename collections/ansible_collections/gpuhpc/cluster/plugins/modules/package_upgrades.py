@@ -41,10 +41,12 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import driver_files, host_kernel, host_system, reboots
-from ..module_utils.errors import ClusterError
-from ..module_utils.module_main import finish
-from ..module_utils.runner import run
+from ..module_utils._base.errors import ClusterError
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.runner import run
+from ..module_utils._facts import reboots
+from ..module_utils._host import host_kernel, host_system
+from ..module_utils._nvidia import driver_files
 
 
 def upgrades(family: str, folder: str) -> list[tuple[str, str]]:

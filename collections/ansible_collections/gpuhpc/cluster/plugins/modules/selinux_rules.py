@@ -41,8 +41,8 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.module_main import finish
-from ..module_utils.runner import run
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.runner import run
 
 SLOW_SECONDS = 900
 

@@ -34,17 +34,17 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import accounting_settings, enrolment
-from ..module_utils.file_set import FileSet
-from ..module_utils.module_main import finish
-from ..module_utils.records import serialize
+from ..module_utils._accounting import account_sync, accounting_settings
+from ..module_utils._base.file_set import FileSet
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.records import serialize
 
 
 def converge(module: Any) -> dict[str, Any]:
     settings = module.params["settings"]
     planned = module.params["planned_members"] if module.check_mode else {}
-    with enrolment.locked():
-        commands = [" ".join(command) for command in enrolment.converge(settings, module.check_mode, planned)]
+    with account_sync.locked():
+        commands = [" ".join(command) for command in account_sync.converge(settings, module.check_mode, planned)]
         stored = FileSet({accounting_settings.PATH: serialize(settings)})
         if not module.check_mode:
             stored.install()

@@ -37,10 +37,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import bandwidth_peers
-from ..module_utils.module_main import finish
-from ..module_utils.records import RecordStore
-from ..module_utils.slurmctld import Slurmctld
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.records import RecordStore
+from ..module_utils._health import bandwidth_peers
+from ..module_utils._slurm.slurmctld import Slurmctld
 
 
 def judge(module: Any) -> dict[str, Any]:

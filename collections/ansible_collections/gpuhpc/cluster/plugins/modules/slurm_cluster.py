@@ -73,10 +73,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cluster_change import ClusterChange
-from ..module_utils.module_main import finish
-from ..module_utils.records import RecordStore
-from ..module_utils.slurmctld import NoSlurmctld, Slurmctld
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.records import RecordStore
+from ..module_utils._lifecycle.cluster_change import ClusterChange
+from ..module_utils._slurm.slurmctld import NoSlurmctld, Slurmctld
 
 
 def converge(module: Any) -> dict[str, Any]:

@@ -49,9 +49,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import controller
-from ..module_utils.module_main import finish
-from ..module_utils.slurmctld import Slurmctld
+from ..module_utils._base.module_main import finish
+from ..module_utils._lifecycle import controller
+from ..module_utils._slurm.slurmctld import Slurmctld
 
 ACTIONS = {"stop": controller.stop, "start": controller.start, "open": controller.reopen, "close": controller.close}
 

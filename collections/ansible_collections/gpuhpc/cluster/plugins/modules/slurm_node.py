@@ -92,9 +92,13 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import gres_lines, hardware, host_gpus, mig_gpus, node_lines, nvlink, nvml, scratch, sockets
-from ..module_utils.module_main import finish
-from ..module_utils.runner import attempt, run
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.runner import attempt, run
+from ..module_utils._facts import host_gpus
+from ..module_utils._gpu import nvlink, nvml
+from ..module_utils._mig import mig_gpus
+from ..module_utils._scratch import scratch
+from ..module_utils._slurm_conf import gres_lines, hardware, node_lines, sockets
 
 WANTED = (
     "login",

@@ -46,9 +46,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import maintenance_log, readiness
-from ..module_utils.module_main import finish
-from ..module_utils.slurmctld import Slurmctld
+from ..module_utils._base.module_main import finish
+from ..module_utils._lifecycle import maintenance_log, readiness
+from ..module_utils._slurm.slurmctld import Slurmctld
 
 
 def wait(module: Any) -> dict[str, Any]:

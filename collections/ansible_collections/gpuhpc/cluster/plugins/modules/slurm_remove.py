@@ -47,12 +47,12 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import removal
-from ..module_utils.cluster_change import ClusterChange
-from ..module_utils.errors import ClusterError
-from ..module_utils.module_main import finish
-from ..module_utils.records import RecordStore
-from ..module_utils.slurmctld import Slurmctld
+from ..module_utils._base.errors import ClusterError
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.records import RecordStore
+from ..module_utils._lifecycle import removal
+from ..module_utils._lifecycle.cluster_change import ClusterChange
+from ..module_utils._slurm.slurmctld import Slurmctld
 
 
 def remove(module: Any) -> dict[str, Any]:

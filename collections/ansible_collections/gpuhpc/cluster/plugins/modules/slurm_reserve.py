@@ -37,9 +37,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.module_main import finish
-from ..module_utils.records import RecordStore
-from ..module_utils.slurmctld import Slurmctld
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.records import RecordStore
+from ..module_utils._slurm.slurmctld import Slurmctld
 
 
 def reserve(module: Any) -> dict[str, Any]:

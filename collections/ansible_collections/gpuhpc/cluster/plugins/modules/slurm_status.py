@@ -29,11 +29,11 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import maintenance_log
-from ..module_utils.module_main import finish
-from ..module_utils.readiness import UNLISTED
-from ..module_utils.records import RecordStore
-from ..module_utils.slurmctld import NodeState, Slurmctld
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.records import RecordStore
+from ..module_utils._lifecycle import maintenance_log
+from ..module_utils._lifecycle.readiness import UNLISTED
+from ..module_utils._slurm.slurmctld import NodeState, Slurmctld
 
 
 def word_for(state: NodeState, has_jobs: bool) -> str:

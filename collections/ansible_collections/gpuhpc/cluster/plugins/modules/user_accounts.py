@@ -35,9 +35,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import host_system, user_homes, user_plan
-from ..module_utils.module_main import finish
-from ..module_utils.runner import run
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.runner import run
+from ..module_utils._host import host_system
+from ..module_utils._users import user_homes, user_plan
 
 
 def accounts() -> dict[str, user_plan.Account]:

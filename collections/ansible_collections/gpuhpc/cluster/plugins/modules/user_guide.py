@@ -35,10 +35,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import guide_content, guide_html, guide_text
-from ..module_utils.file_set import FileSet
-from ..module_utils.module_main import finish
-from ..module_utils.runner import is_installed
+from ..module_utils._base.file_set import FileSet
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.runner import is_installed
+from ..module_utils._guide import guide_content, guide_html, guide_text
 
 BANNER = Path("/etc/motd.d/gpuhpc")
 

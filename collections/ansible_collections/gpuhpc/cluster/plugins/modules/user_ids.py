@@ -35,10 +35,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import user_record
-from ..module_utils.file_set import FileSet
-from ..module_utils.module_main import finish
-from ..module_utils.records import RecordStore, serialize
+from ..module_utils._base.file_set import FileSet
+from ..module_utils._base.module_main import finish
+from ..module_utils._base.records import RecordStore, serialize
+from ..module_utils._users import user_record
 
 
 def converge(module: Any) -> dict[str, Any]:

@@ -1,0 +1,165 @@
+"""Brings slurmdbd's cluster, accounts and members in line with the settings. Works before slurmctld has ever run."""
+
+from __future__ import annotations
+
+import grp
+import os
+import pwd
+import re
+import tempfile
+import time
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from .._base import file_set
+from .._base.errors import ClusterError
+from .._base.records import RecordStore
+from .._base.runner import attempt, run
+from .._host.host_system import lookup
+from .._slurm.slurmctld import Slurmctld
+from .._slurm_conf import conf_text, config_files
+from .._slurm_conf.conf_text import Settings
+from . import account_plan, accounting_settings
+from .account_plan import Limits, Stored
+
+HOMES = Path("/home")
+SLURM_CONF = Path("/etc/slurm/slurm.conf")
+# After an upgrade, slurmdbd converts its tables before it answers.
+PATIENCE_SECONDS = 3600
+
+
+class Sacctmgr:
+    def __init__(self, folder: str, cluster: str, port: str) -> None:
+        conf = Path(folder, "slurm.conf")
+        conf.write_text(
+            f"ClusterName={cluster}\nSlurmctldHost=localhost\nAccountingStorageHost=localhost\n"
+            f"AccountingStorageType=accounting_storage/slurmdbd\nAccountingStoragePort={port}\n"
+        )
+        self.cluster, self.environment = cluster, {"SLURM_CONF": str(conf)}
+
+    def change(self, arguments: list[str]) -> None:
+        run(["sacctmgr", "--immediate", *arguments], environment=self.environment)
+
+    def show(self, *arguments: str) -> list[list[str]]:
+        listing = run(["sacctmgr", "--noheader", "--parsable2", "show", *arguments], environment=self.environment)
+        return [line.split("|") for line in listing.splitlines()]
+
+    def clusters(self) -> list[str]:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            try:
+                return [row[0] for row in self.show("cluster", "format=cluster")]
+            except ClusterError:
+                if time.monotonic() > deadline or not attempt(["systemctl", "is-active", "slurmdbd"]).ok:
+                    log = attempt(["journalctl", "--unit=slurmdbd", "--lines=12", "--output=cat"]).stdout
+                    raise ClusterError(f"slurmdbd does not answer. Its log ends:\n{log}") from None
+                time.sleep(1)
+
+    def stored(self) -> Stored:
+        associations = {}
+        cluster = f"cluster={self.cluster}"
+        for account, user, share, tres in self.show("association", cluster, "format=account,user,share,grptres"):
+            gpus = re.search(r"(?:^|,)gres/gpu=(\d+)", tres)
+            associations[account, user] = Limits(share, int(gpus[1]) if gpus else None)
+        accounts = self.show("account", "format=account,organization")
+        return Stored(
+            associations,
+            [row[0] for row in accounts if row[1] == account_plan.ORGANIZATION],
+            {row[0]: row[1] for row in self.show("user", "format=user,defaultaccount")},
+            ["gres", "gpu"] in self.show("tres", "format=type,name"),
+        )
+
+
+def locked() -> AbstractContextManager[None]:
+    """A run and the timer would otherwise undo each other's work."""
+    return RecordStore(Path("/run/gpuhpc-enrolment")).locked()
+
+
+def belongs_to(name: str, gid: int) -> bool:
+    try:
+        return gid in os.getgrouplist(name, pwd.getpwnam(name).pw_gid)
+    except KeyError:
+        return False
+
+
+def members_of(group: str, enrolled: Collection[str] = ()) -> list[str]:
+    """A directory may list neither a group's members nor its users, but it always tells one user's groups."""
+    try:
+        entry = grp.getgrnam(group)
+    except KeyError:
+        raise ClusterError(
+            f"accounting_accounts names the group {group}, which the controller does not know. No account was changed. "
+            f"Correct the name, or the directory service: `getent group {group}` must list it."
+        ) from None
+    members = [*entry.gr_mem, *(user.pw_name for user in pwd.getpwall() if user.pw_gid == entry.gr_gid)]
+    candidates = {*enrolled, *([] if entry.gr_mem else (home.name for home in HOMES.glob("*")))}
+    members += [name for name in sorted(candidates.difference(members)) if belongs_to(name, entry.gr_gid)]
+    return [name for name in members if re.fullmatch(accounting_settings.USER_NAME, name, re.ASCII)]
+
+
+def members_after_run(group: str, enrolled: Collection[str], planned: Mapping[str, list[str]]) -> list[str]:
+    """In a check, the users role has not made its users and groups."""
+    is_new = group in planned and lookup(grp.getgrnam, group, "gr_gid") is None
+    return [*([] if is_new else members_of(group, enrolled)), *planned.get(group, [])]
+
+
+def users_with_jobs() -> set[str] | None:
+    """None when slurmctld cannot say."""
+    queue = Slurmctld().queue()
+    return None if queue is None else {job.user for job in queue if not job.has_ended}
+
+
+def read_slurm_conf() -> Settings:
+    return conf_text.file_settings(file_set.read(SLURM_CONF) or "")
+
+
+def forget_cluster_id(slurm_conf: Settings) -> None:
+    """slurmctld stops for good if its saved id is not the database's. Without one, it takes the database's."""
+    path = Path(conf_text.value_of(slurm_conf, "StateSaveLocation") or "/var/spool", "clustername")
+    if path.exists():
+        path.write_text(path.read_text().partition("|")[0])
+
+
+def refuse_to_strand(users: set[str]) -> None:
+    if stranded := sorted(users - {"root"}):
+        raise ClusterError(
+            f"With a GPU quota only members of accounts may run jobs, and {', '.join(stranded)} would lose theirs. "
+            "Add them to accounting_accounts, or wait until their jobs have ended."
+        )
+
+
+def converge(
+    settings: Mapping[str, Any], check_mode: bool = False, planned: Mapping[str, list[str]] | None = None
+) -> list[list[str]]:
+    """Returns the commands that it took."""
+    slurm_conf = read_slurm_conf()
+    if (name := conf_text.value_of(slurm_conf, "ClusterName")) not in (None, settings["cluster"]):
+        raise ClusterError(f"Slurm's saved state belongs to the cluster '{name}'. Keep that name.")
+    busy = users_with_jobs()
+    has_quota = accounting_settings.has_quota(settings["accounts"])
+    with tempfile.TemporaryDirectory() as folder:
+        slurmdbd = Sacctmgr(folder, settings["cluster"], settings["port"])
+        is_new = settings["cluster"] not in slurmdbd.clusters()
+        stored = slurmdbd.stored()
+        enrolled = {user for _account, user in stored.associations if user}
+        goal = account_plan.wanted(
+            settings["accounts"], lambda group: members_after_run(group, enrolled, planned or {})
+        )
+        if has_quota and "accountingstorageenforce" not in slurm_conf:
+            refuse_to_strand((busy or set()) - {user for _account, user in (*goal, *stored.associations)})
+        commands = [["add", "cluster", settings["cluster"]]] * is_new
+        commands += account_plan.commands(stored, goal, settings["cluster"], lambda user: busy is None or user in busy)
+        # Otherwise a job that alone exceeds a quota would wait for ever.
+        if has_quota and "DenyOnLimit" not in str(slurmdbd.show("qos", "normal", "format=flags")):
+            commands.append(["modify", "qos", "normal", "set", "flags+=DenyOnLimit"])
+        if not check_mode:
+            if is_new or not config_files.uses_slurmdbd(slurm_conf):
+                forget_cluster_id(slurm_conf)
+            for command in commands:
+                slurmdbd.change(command)
+            # It tells the database of GPU types only when it starts.
+            if is_new and busy is not None and config_files.uses_slurmdbd(slurm_conf):
+                Slurmctld().reconfigure()
+    return commands

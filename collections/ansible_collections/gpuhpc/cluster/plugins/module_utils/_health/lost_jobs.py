@@ -1,0 +1,48 @@
+"""Tells Slurm of the jobs that died with this node, which it would go on showing as running.
+
+Under ReturnToService=2 a reboot is no failure to Slurm. It misses a batch script only when the node registers, and
+not within 20 s of its own start, which is when a node that lost power with it does. It never misses an allocation.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from pathlib import Path
+
+from .._base.runner import attempt, run
+from .._slurm.slurmctld import OUR_REASON, Slurmctld
+
+HAS_LOOKED = Path("/run/gpuhpc/looked-for-lost-jobs")
+PROCESSES = Path("/proc")
+# Not CONFIGURING: such a job waits for this very boot.
+STARTED = ("RUNNING", "SUSPENDED", "STOPPED")
+START_TICKS_FIELD = 19
+
+
+def boot_time() -> float:
+    """That of process 1, since a container shares the kernel's."""
+    ticks = int(Path("/proc/1/stat").read_bytes().rpartition(b")")[2].split()[START_TICKS_FIELD])
+    return time.time() - time.clock_gettime(time.CLOCK_BOOTTIME) + ticks / os.sysconf("SC_CLK_TCK")
+
+
+def has_live_steps() -> bool:
+    """By their titles: under cgroup v2, an idle node has a `slurmstepd infinity` too."""
+    return attempt(["grep", "-qs", r"^slurmstepd: \[", *map(str, PROCESSES.glob("[0-9]*/cmdline"))]).ok
+
+
+def started_before(moment: float, name: str) -> list[str]:
+    command = ["squeue", "--all", "--noheader", f"--nodelist={name}", "--format=%i %T %S"]
+    rows = map(str.split, run(command, environment={"SLURM_TIME_FORMAT": "%s"}).splitlines())
+    return [job for job, state, start in rows if state in STARTED and int(start) < moment]
+
+
+def report(slurm: Slurmctld, name: str) -> None:
+    """Once in each boot, before slurmd registers. That registration returns the node to service, and keeps a drain."""
+    if HAS_LOOKED.exists():
+        return
+    HAS_LOOKED.touch()
+    # Times alone could condemn live jobs: a paused virtual machine seems to have booted later than it did.
+    if not has_live_steps() and started_before(boot_time(), name):
+        state = slurm.nodes(name)[name]
+        slurm.set_down(name, (state.is_held and state.reason) or OUR_REASON + "rebooted under its jobs")

@@ -1,0 +1,105 @@
+"""Packs all that a controller knows into one archive, and unpacks it on a fresh host."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import tempfile
+import time
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from .._accounting import accounting_settings, database, database_dumps
+from .._base.errors import ClusterError
+from .._base.records import FORMAT, RecordStore, serialize
+from .._base.runner import attempt, run
+from .._slurm import host_slurm, recovery
+from .._slurm.slurmctld import Slurmctld
+from .._slurm_conf import conf_reader, conf_text
+
+MANIFEST = Path("/var/lib/gpuhpc/backup.json")
+KEY = Path("/etc/munge/munge.key")
+# slurmctld writes a change out within five.
+SAVE_SECONDS = 6
+TAR_SECONDS = 3600
+ATTEMPTS = 3
+
+
+def inside(path: Path) -> str:
+    return str(path.relative_to("/"))
+
+
+def pack(folder: Path, prefix: str, paths: Iterable[Path], staged: Mapping[Path, Path], needed: list[Path]) -> Path:
+    """`staged` has, by their place in the archive, files that lie elsewhere. Jobs come and go meanwhile."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    target = folder / time.strftime(f"{prefix}-%Y%m%dT%H%M%SZ.tar.gz", time.gmtime())
+    with tempfile.TemporaryDirectory(dir=folder) as work:
+        archive = Path(work, target.name)
+        archive.touch(mode=0o600)
+        for place, path in staged.items():
+            Path(work, inside(place)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(path, Path(work, inside(place)))
+        command = ["tar", "--create", "--gzip", "--numeric-owner", "--ignore-failed-read", f"--file={archive}"]
+        command += [f"--directory={work}", *map(inside, staged), "--directory=/"]
+        command += [inside(path) for path in paths if path.exists()]
+        for _attempt in range(ATTEMPTS):
+            # 1 means that a file changed while tar read it.
+            if (result := attempt(command, timeout=TAR_SECONDS)).status > 1:
+                break
+            listing = run(["tar", "--list", f"--file={archive}"], timeout=TAR_SECONDS).splitlines()
+            if set(map(inside, needed)) <= set(listing):
+                return archive.replace(target)
+    raise ClusterError(f"No whole backup could be written to {folder}: {result.output[-500:]}")
+
+
+def state_folder(settings: conf_text.Settings) -> Path:
+    return Path(conf_text.value_of(settings, "StateSaveLocation") or "/var/spool").resolve()
+
+
+def write(folder: Path, slurm: Slurmctld) -> Path:
+    store, slurm_conf = RecordStore(), Path(host_slurm.CONFIGURATIONS[0])
+    if not store.read_cluster():
+        raise ClusterError("The controller is not set up yet. Run site.yml first.")
+    state = state_folder(conf_reader.read(slurm_conf))
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with store.locked(), tempfile.TemporaryDirectory(dir=folder) as work:
+        queue, asked = slurm.queue(), time.monotonic()
+        running = [job.id for job in queue or [] if job.nodes]
+        staged = {MANIFEST: Path(work, MANIFEST.name)}
+        staged[MANIFEST].write_text(serialize({"kept": host_slurm.kept_settings(), "running_jobs": running}))
+        if accounting_settings.PATH.exists():
+            staged[recovery.DUMP] = database_dumps.write({**accounting_settings.read(), "dump_folder": work}, "dump")
+        time.sleep(0 if queue is None else max(asked + SAVE_SECONDS - time.monotonic(), 0))
+        paths = [store.folder, slurm_conf.parent, KEY, accounting_settings.PATH, database.CLIENT_FILE, state]
+        return pack(folder, "controller", paths, staged, [state / "job_state", state / "node_state"])
+
+
+def read_manifest(archive: Path) -> dict[str, Any]:
+    """tar reads on to the end, and so finds any damage."""
+    result = attempt(["tar", "--extract", "--to-stdout", f"--file={archive}", inside(MANIFEST)], timeout=TAR_SECONDS)
+    if not result.ok:
+        raise ClusterError(f"restore_file is no whole backup of playbooks/backup.yml: {result.stderr.strip()[-300:]}")
+    manifest = dict(json.loads(result.stdout))
+    if manifest["format"] != FORMAT:
+        raise ClusterError(f"The backup has format {manifest['format']}. Use the newer collection that wrote it.")
+    return manifest
+
+
+def restore(archive: Path, jobs_on_nodes: Iterable[str], check_mode: bool) -> bool:
+    manifest, marker = read_manifest(archive), recovery.read()
+    if host_slurm.configuration() and not marker:
+        raise ClusterError("This controller has a cluster, which a restore would overwrite. Use a fresh host.")
+    if unknown := sorted(set(jobs_on_nodes) - set(manifest["running_jobs"]), key=int):
+        raise ClusterError(
+            f"The nodes run jobs that started after the backup, and slurmctld would end them: {', '.join(unknown)}. "
+            "Wait until they have ended, or consent with -e restore_end_jobs=true."
+        )
+    if marker and marker["is_complete"] and Slurmctld().is_running():
+        return False
+    if not check_mode:
+        recovery.write("playbooks/restore.yml", manifest["kept"], is_complete=False)
+        command = ["tar", "--extract", "--numeric-owner", "--directory=/", f"--exclude={inside(MANIFEST)}"]
+        run([*command, f"--file={archive}"], timeout=TAR_SECONDS)
+        recovery.write("playbooks/restore.yml", manifest["kept"], is_complete=True)
+    return True

@@ -1,0 +1,207 @@
+"""The one step that changes a cluster's configuration: merge records, spare jobs, install, load or roll back."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from .._base import file_set, hostlist
+from .._base.errors import ClusterError
+from .._base.file_set import FileSet
+from .._base.records import Record, RecordStore, serialize
+from .._slurm import change_guards, job_queue
+from .._slurm.change_guards import differing, reshaped_nodes
+from .._slurm.slurmctld import Slurmctld
+from .._slurm_conf import (
+    cluster_addresses,
+    conf_text,
+    config_files,
+    hardware,
+    job_submit,
+    node_lines,
+    node_manifest,
+    partition_lines,
+)
+from .._slurm_conf.conf_text import Settings
+
+NEED_RESTART = ("SlurmctldHost", "SlurmctldPort", "SlurmdPort", "AuthType", "CredType", "StateSaveLocation")
+
+
+class ClusterChange:
+    def __init__(self, store: RecordStore, conf_dir: Path, slurm: Slurmctld, check_mode: bool) -> None:
+        self.store, self.conf_dir, self.slurm, self.check_mode = store, conf_dir, slurm, check_mode
+        self.old_cluster = store.read_cluster()
+        self.old_records = store.read_nodes()
+        self.old_settings = conf_text.file_settings(file_set.read(conf_dir / "slurm.conf") or "")
+        self.records = dict(self.old_records)
+        self.alarms: dict[str, str] = {}
+        self.pending: set[str] = set()
+        self.drained: set[str] = set()
+        self.old_shapes = change_guards.configured_shapes(self.old_settings)
+
+    def state_folder(self) -> Path | None:
+        """None until slurmctld has run."""
+        folder = conf_text.value_of(self.old_settings, "StateSaveLocation")
+        return Path(folder) if folder and Path(folder, "clustername").exists() else None
+
+    def merge(self, incoming: list[Record], accept_hardware: Collection[str]) -> None:
+        for record in incoming:
+            name = record["name"]
+            accept = name in accept_hardware or record["inventory_name"] in accept_hardware
+            found, alarm = hardware.reconcile(self.old_records.get(name, {}).get("found", {}), record["found"], accept)
+            self.records[name] = {**record, "found": found}
+            if alarm:
+                self.alarms[name] = alarm
+
+    def spare_jobs(self, new_settings: Settings) -> None:
+        """Keeps the old line of each busy node. Our lock does not stop the scheduler: drain, then look again."""
+        jobs = self.slurm.jobs()
+        change_guards.refuse_harm(self.old_settings, new_settings, jobs)
+        new_shapes = change_guards.configured_shapes(new_settings)
+        unrecorded = self.old_shapes.keys() - self.old_records.keys()
+        reshaped = reshaped_nodes(self.old_records, self.records)
+        reshaped |= {name for name in unrecorded if self.old_shapes[name] != new_shapes.get(name)}
+        idle = set() if jobs is None else reshaped - jobs.nodes
+        if idle and not self.check_mode:
+            self.drained = idle
+            self.slurm.drain(idle, "changing its definition")
+            jobs = self.slurm.jobs()
+            idle = set() if jobs is None else idle - jobs.nodes
+        self.pending = reshaped - idle
+        if stuck := self.pending - (self.old_records.keys() & self.records.keys()):
+            raise ClusterError(f"{hostlist.fold(stuck)} may be running jobs, which this would end. Wait for them.")
+        for name in self.pending:
+            self.records[name] = self.old_records[name]
+
+    def install(self, changes: FileSet, new_settings: Settings) -> str:
+        """Returns what slurmctld needed: nothing, reconfigure or restart."""
+        marker = self.store.reload_marker
+        files_change = any(path.parent == self.conf_dir for path in changes.after)
+        was_running = self.slurm.is_running()
+        must_load = files_change or bool(self.drained) or marker.exists() or not was_running
+        restart = bool(differing(self.old_settings, new_settings, NEED_RESTART))
+        action = "nothing" if not must_load else "restart" if restart or not was_running else "reconfigure"
+        if must_load and (folder := self.state_folder()):
+            change_guards.refuse_full_disk(folder)
+        if self.check_mode:
+            return action
+        if must_load:
+            file_set.write_together({marker: ""})
+        changes.install()
+        if must_load:
+            try:
+                self.slurm.load(new_settings, restart)
+            except ClusterError as error:
+                changes.restore()
+                if was_running:
+                    self.slurm.load(self.old_settings, restart)
+                    marker.unlink()
+                raise ClusterError(f"{error} The previous files are back; correct the setting and run again.") from None
+            marker.unlink()
+        return action
+
+    def has_our_submit_script(self) -> bool:
+        return (file_set.read(self.conf_dir / job_submit.SCRIPT) or "").startswith(job_submit.HEADER)
+
+    def refuse_to_overwrite_submit_script(self) -> None:
+        path = self.conf_dir / job_submit.SCRIPT
+        if path.exists() and job_submit.SCRIPT not in (self.old_cluster or {}).get("extra_files", {}):
+            raise ClusterError(
+                f"The cluster needs {path}, and someone else's is there. Put its text in slurm_extra_files under that "
+                "name, and both will run."
+            )
+
+    def keep_queued_jobs_off_slices(self, cluster: Record) -> list[str]:
+        """They were submitted under the old job_submit.lua. Nodes that have changed are still drained."""
+        sliced = [node for node in node_lines.compute_nodes(self.records).values() if node.slice_types]
+        partitions = [each.name for each in partition_lines.parse(cluster["partitions"]) if each.members(sliced)]
+        refused = job_queue.resubmit_untyped(partitions) if partitions else []
+        return [f"Some of the queued jobs {','.join(refused)} name no GPU type, and may get a slice."] * bool(refused)
+
+    def file_changes(self, cluster: Record, files: Mapping[str, str]) -> FileSet:
+        # Records come first: a slurm.conf without them would look like someone else's cluster.
+        wanted: dict[Path, str | None] = {self.store.cluster_path: serialize(cluster)}
+        wanted.update({self.store.node_path(name): None for name in self.old_records})
+        wanted.update({self.store.node_path(name): serialize(record) for name, record in self.records.items()})
+        wanted.update({self.conf_dir / name: None for name in (self.old_cluster or {}).get("extra_files", {})})
+        if self.has_our_submit_script():
+            wanted.update({self.conf_dir / name: None for name in (job_submit.SCRIPT, job_submit.SITES_SCRIPT)})
+        elif job_submit.SCRIPT in files.keys() - cluster["extra_files"].keys():
+            self.refuse_to_overwrite_submit_script()
+        wanted.update({self.conf_dir / name: content for name, content in files.items()})
+        return FileSet(wanted)
+
+    def warnings(self, cluster: Record) -> list[str]:
+        nodes = node_lines.compute_nodes(self.records)
+        partitions = partition_lines.parse(cluster["partitions"])
+        used = {node.name for partition in partitions for node in partition.members(nodes.values())}
+        notes = [
+            (
+                self.pending,
+                "may be running jobs, so the changed definition is pending. playbooks/maintain.yml applies it.",
+            ),
+            (nodes.keys() - used, "is in no partition and gets no jobs. Add one of its groups to slurm_partitions."),
+        ]
+        return [f"{hostlist.fold(names)} {text}" for names, text in notes if names]
+
+    def replace_partitions(self, partitions: Record) -> dict[str, Any]:
+        return self.apply(self.old_cluster and {**self.old_cluster, "partitions": partitions}, [], ())
+
+    def apply(
+        self,
+        cluster: Record | None,
+        incoming: list[Record],
+        accept_hardware: Collection[str],
+        removed: Collection[str] = (),
+    ) -> dict[str, Any]:
+        cluster = cluster or self.old_cluster
+        if cluster is None:
+            raise ClusterError("The controller is not set up yet. Include it in the first run, without --tags.")
+        self.merge(incoming, accept_hardware)
+        self.records = {name: record for name, record in self.records.items() if name not in removed}
+        change_guards.refuse_to_drop(self.old_shapes.keys() - self.records.keys() - set(removed))
+        reshaped = reshaped_nodes(self.old_records, self.records)
+        files = config_files.render(cluster, self.records)
+        settings = conf_text.file_settings(files["slurm.conf"])
+        changes = self.file_changes(cluster, files)
+        try:
+            if changes.after:
+                self.slurm.check(files, self.conf_dir)
+                if self.state_folder():
+                    self.spare_jobs(settings)
+            if self.pending:
+                files = config_files.render(cluster, self.records)
+                changes = self.file_changes(cluster, files)
+            action = self.install(changes, settings)
+        except ClusterError:
+            self.slurm.undrain(self.drained - self.alarms.keys())
+            raise
+        is_loaded = action != "nothing"
+        changed, warnings = is_loaded or bool(changes.after), self.warnings(cluster)
+        if not self.check_mode:
+            warnings += self.keep_queued_jobs_off_slices(cluster) if is_loaded else []
+            for name, alarm in self.alarms.items():
+                changed |= self.slurm.drain([name], alarm)
+        sources = cluster_addresses.firewall_sources(self.records)
+        return {
+            "changed": changed,
+            "controller_action": action,
+            "diff": changes.diff(),
+            "warnings": warnings,
+            "files": {name: files[name] for name in config_files.GENERATED_FILES},
+            "alarms": self.alarms,
+            "reshaped": sorted(reshaped),
+            "pending": sorted(self.pending),
+            "added": sorted(self.records.keys() - self.old_records.keys()),
+            "expected": {
+                each["name"]: node_manifest.expected(self.records[each["name"]]["found"]) for each in incoming
+            },
+            "has_new_sources": bool(set(sources) - set(cluster_addresses.firewall_sources(self.old_records))),
+            "controller_address": cluster["controller"]["address"],
+            "host_count": len(self.records),
+            "hosts_lines": cluster_addresses.hosts_lines(self.records),
+            "firewall_sources": sources,
+            "job_networks": cluster_addresses.job_networks(self.records),
+            "ports": config_files.ports(files["slurm.conf"]),
+        }

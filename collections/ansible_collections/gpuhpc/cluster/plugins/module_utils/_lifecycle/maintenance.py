@@ -1,0 +1,168 @@
+"""Frees nodes for a disruptive change, and tells beforehand which jobs that concerns."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from .._base import hostlist
+from .._base.errors import ClusterError
+from .._base.records import Record
+from .._base.runner import run
+from .._slurm import job_queue
+from .._slurm.job_queue import Job
+from .._slurm.slurmctld import WAITING_FOR_MAINTENANCE, Slurmctld
+from .._slurm_conf import node_lines, partition_lines
+from .._slurm_conf.node_lines import Node
+from .._slurm_conf.partition_lines import Partition
+from . import maintenance_log
+
+CHANGING = "being changed"
+MOST_JOBS_NAMED = 20
+POLL_SECONDS = 2
+# It keeps a resumed node for the validation. It ends by itself, should the run be killed and never continued.
+RESERVATION = "gpuhpc-validation-"
+RESERVATION_MINUTES = 60
+
+
+def listed(texts: Sequence[str]) -> str:
+    more = len(texts) - MOST_JOBS_NAMED
+    return ", ".join(texts[:MOST_JOBS_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def describe_blockers(jobs: Sequence[Job]) -> str:
+    if not jobs:
+        return "no job runs there"
+    if all(job.has_ended for job in jobs):
+        return f"ended jobs on shards, which Slurm remembers for MinJobAge: {listed([job.id for job in jobs])}"
+    jobs = [job for job in jobs if not job.has_ended]
+    ends = [job.latest_end for job in jobs if job.latest_end]
+    end = f"the last ends by {max(ends)}" if len(ends) == len(jobs) else "not all have a time limit"
+    return f"running jobs: {listed([f'{job.id} of {job.user}' for job in jobs])}; {end}"
+
+
+def describe_stranded(jobs: Sequence[Job]) -> str:
+    asks = listed([f"{job.id} of {job.user} ({','.join(map(str, job.requests))})" for job in jobs])
+    return (
+        f"These queued jobs ask for GPUs that would vanish: {asks}. "
+        "Let them run first, or consent with -e mig_strand_jobs=true."
+    )
+
+
+def can_run(jobs: Iterable[Job], partitions: Iterable[Partition], nodes: Collection[Node]) -> set[Job]:
+    members = {partition.name: partition.members(nodes) for partition in partitions}
+    return {job for job in jobs if any(job.fits(members.get(name, [])) for name in job.partitions)}
+
+
+def blockers_after(names: Collection[str], seconds: int) -> list[Job]:
+    """Waits for the nodes' jobs, and returns those that still run."""
+    deadline = time.monotonic() + seconds
+    while True:
+        blockers = [job for job in job_queue.read() if any(name in names for name in job.nodes)]
+        if not blockers or time.monotonic() >= deadline:
+            return blockers
+        time.sleep(POLL_SECONDS)
+
+
+class Maintenance:
+    """`changes` has, by inventory name, the GPUs that slurmd will detect afterwards; none if they stay."""
+
+    def __init__(
+        self, slurm: Slurmctld, cluster: Record, records: Mapping[str, Record], changes: Mapping[str, Any]
+    ) -> None:
+        self.slurm, self.changes = slurm, changes
+        self.partitions = partition_lines.parse(cluster["partitions"])
+        self.records = {name: record for name, record in records.items() if record["found"]}
+        self.hosts = {
+            name: each["inventory_name"] for name, each in self.records.items() if each["inventory_name"] in changes
+        }
+
+    def stranded(self, queue: Sequence[Job]) -> list[Job]:
+        """Queued jobs that some node suits now, and none afterwards."""
+        before = node_lines.compute_nodes(self.records)
+        after = dict(before)
+        for name, host in self.hosts.items():
+            record = self.records[name]
+            if (devices := self.changes[host]) is not None:
+                after[name] = node_lines.from_record({**record, "found": {**record["found"], "detected_gpus": devices}})
+        waiting = [job for job in queue if job.is_pending and job.requests]
+        lost = can_run(waiting, self.partitions, before.values()) - can_run(waiting, self.partitions, after.values())
+        return [job for job in waiting if job in lost]
+
+    def survey(self) -> dict[str, Any]:
+        queue = job_queue.read()
+        stranded, log = self.stranded(queue), maintenance_log.read()
+        return {
+            "begun": [host for name, host in self.hosts.items() if name in log["begun"]],
+            "tasks_done": {host: log["tasks_done"].get(name, []) for name, host in self.hosts.items()},
+            "jobs": {
+                host: describe_blockers([job for job in queue if name in job.nodes])
+                for name, host in self.hosts.items()
+            },
+            "stranded": describe_stranded(stranded) if stranded else "",
+        }
+
+    def take_idle(self, may_strand: bool, reason: str) -> dict[str, str]:
+        """Drains the nodes that can change now. Returns why each other one cannot."""
+        if self.slurm.jobs() is None:
+            return dict.fromkeys(self.hosts.values(), "slurmctld does not answer, so the node may be running jobs")
+        survey = self.survey()
+        if survey["stranded"] and not may_strand:
+            return dict.fromkeys(self.hosts.values(), survey["stranded"].rstrip("."))
+        busy = {name: host for name, host in self.hosts.items() if not self.slurm.drain_if_idle(name, reason)}
+        self.slurm.drain(self.hosts.keys() - busy.keys(), reason)
+        jobs = self.survey()["jobs"] if busy else {}
+        return {host: jobs[host] for host in busy.values()}
+
+    def drain_and_wait(self, seconds: int) -> None:
+        self.slurm.drain(self.hosts, WAITING_FOR_MAINTENANCE)
+        if blockers := blockers_after(self.hosts, seconds):
+            raise ClusterError(
+                f"{hostlist.fold(self.hosts)} takes no new jobs, and waits for {describe_blockers(blockers)}. Run "
+                "this again to continue, or with -e maintain_cancel=true to undo the drain."
+            )
+        with maintenance_log.editing() as log:
+            log["begun"] = sorted({*log["begun"], *self.hosts})
+        self.slurm.drain(self.hosts, CHANGING)
+
+    def release(self) -> None:
+        """Only a validation ends a maintenance."""
+        self.slurm.undrain(self.hosts.keys() - set(maintenance_log.read()["begun"]))
+
+    def end_reservations(self) -> None:
+        """Also that of a killed run, whose batch may have been another."""
+        for line in run(["scontrol", "--oneliner", "show", "reservations"]).splitlines():
+            match = re.match(rf"ReservationName=({RESERVATION}\S+) .*? Nodes=(\S+)", line)
+            if match and self.hosts.keys() & hostlist.expand(match[2]):
+                run(["scontrol", "delete", f"ReservationName={match[1]}"])
+
+    def resume_for_root(self) -> str:
+        """Returns the reservation that keeps other jobs off."""
+        self.end_reservations()
+        name = RESERVATION + min(self.hosts)
+        terms = [f"Nodes={hostlist.fold(self.hosts)}", "StartTime=now", f"Duration={RESERVATION_MINUTES}", "Users=root"]
+        run(["scontrol", "create", "reservation", f"ReservationName={name}", *terms, "Flags=MAINT,IGNORE_JOBS"])
+        self.slurm.undrain(self.hosts)
+        return name
+
+    def end(self) -> None:
+        self.end_reservations()
+        with maintenance_log.editing() as log:
+            log["begun"] = [name for name in log["begun"] if name not in self.hosts]
+
+    def note(self, tasks: str) -> None:
+        with maintenance_log.editing() as log:
+            for name in self.hosts:
+                log["tasks_done"][name] = sorted({*log["tasks_done"].get(name, []), tasks})
+
+    def cancel(self) -> list[str]:
+        """A node whose change has begun stays drained, until site.yml finds it in order."""
+        states, begun = self.slurm.nodes(), maintenance_log.read()["begun"]
+        waiting = [name for name in self.hosts if states[name].waits_for_maintenance]
+        self.slurm.undrain(name for name in waiting if name not in begun)
+        self.slurm.drain((name for name in waiting if name in begun), CHANGING)
+        if self.hosts.keys() & begun:
+            self.end()
+        return waiting

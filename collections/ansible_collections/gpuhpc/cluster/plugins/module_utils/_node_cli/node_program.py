@@ -1,0 +1,181 @@
+"""gpuhpc-node: what a node does without Ansible, at boot, on timers and from Slurm's hooks."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import time
+from pathlib import Path
+
+from .._base.errors import ClusterError
+from .._scratch import scratch
+from .._slurm.slurmctld import Slurmctld
+
+# For disks that appear late, and for agents that mount theirs in the background.
+BOOT_PATIENCE_SECONDS = 60
+
+
+def prepare_scratch() -> None:
+    # The hooks start sooner without it.
+    from .._scratch import scratch_setup
+
+    settings = scratch.read_settings()
+    deadline = time.monotonic() + BOOT_PATIENCE_SECONDS
+    while True:
+        try:
+            outcome = scratch_setup.prepare(settings)
+        except ClusterError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(5)
+        else:
+            sys.stdout.writelines(f"{line}\n" for line in [*outcome.steps, *outcome.refusals])
+            return
+
+
+def recreate_slices() -> None:
+    from .._mig import mig_boot
+
+    mig_boot.recreate()
+
+
+def open_gpus() -> None:
+    from .._gpu import nvml
+
+    with nvml.opened() as library:
+        for index in range(library.number("nvmlDeviceGetCount_v2")):
+            library.device(index)
+
+
+def await_device_files() -> None:
+    from .._gpu import device_files
+
+    device_files.wait()
+
+
+def own_name() -> str:
+    from .._slurm import host_slurm
+
+    if not (name := host_slurm.node_name()):
+        raise ClusterError("This host is no compute node.")
+    return name
+
+
+def report_lost_jobs() -> None:
+    from .._health import lost_jobs
+
+    lost_jobs.report(Slurmctld(), own_name())
+
+
+def check_health(fatal_xids: list[int], seconds: int, metrics: str, clear_xids: bool) -> None:
+    from .._gpu import device_files, xids
+    from .._health import health
+    from .._slurm_conf import node_manifest
+
+    name = own_name()
+    if clear_xids:
+        xids.since_boot(is_cleared=True)
+    faults = health.examine(node_manifest.expected_of(node_manifest.read() or "", name), fatal_xids, seconds)
+    try:
+        health.settle(Slurmctld(), name, health.texts(faults))
+    finally:
+        if metrics:
+            health.write_metrics(Path(metrics), faults)
+    device_files.restart_slurmd_once_they_are_back()
+    if found := health.texts(faults):
+        raise ClusterError("; ".join(found))
+
+
+def refresh_names(address: str, own_names: list[str]) -> None:
+    from .._network import hosts_file
+    from .._slurm_conf import node_manifest
+
+    if notes := node_manifest.read():
+        hosts_file.rewrite(node_manifest.entries(notes, "host"), address, own_names)
+
+
+def refresh_firewall(firewall: str, address: str) -> None:
+    from .._network import firewalls
+    from .._slurm_conf import node_manifest
+
+    if networks := node_manifest.entries(node_manifest.read() or "", "peer"):
+        firewalls.keep(firewall, "peers", address, networks, firewalls.ALL_PORTS, check_mode=False)
+
+
+def prolog() -> None:
+    if scratch.is_missing():
+        from .._health import health
+
+        health.settle(Slurmctld(), os.environ["SLURMD_NODENAME"], [scratch.MISSING])
+        raise ClusterError(scratch.MISSING)
+    if top := scratch.working_top():
+        job, uid, gid = (int(os.environ[f"SLURM_JOB_{name}"]) for name in ("ID", "UID", "GID"))
+        scratch.start_job(top, job, os.environ["SLURM_JOB_USER"], uid, gid)
+
+
+def epilog() -> None:
+    if top := scratch.working_top():
+        scratch.end_job(top, int(os.environ["SLURM_JOB_ID"]))
+
+
+def enrol() -> None:
+    from .._accounting import account_sync, accounting_settings
+
+    with account_sync.locked():
+        commands = account_sync.converge(accounting_settings.read())
+    sys.stdout.writelines(f"{' '.join(command)}\n" for command in commands)
+
+
+def dump_accounting() -> None:
+    from .._accounting import accounting_settings, database_dumps
+
+    sys.stdout.write(f"{database_dumps.dump(accounting_settings.read())}\n")
+
+
+def restore_accounting(dump: Path) -> None:
+    from .._accounting import accounting_settings, database_dumps
+
+    previous = database_dumps.restore(accounting_settings.read(), dump)
+    enrol()
+    sys.stdout.write(f"Restored. What the database held before is in {previous}\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="gpuhpc-node")
+    commands = parser.add_subparsers(required=True, metavar="ACTION")
+    for action, purpose in (
+        (prepare_scratch, "mount the ephemeral disks, and format blank ones; runs at boot"),
+        (open_gpus, "have the driver make the GPUs' device files; runs at boot"),
+        (await_device_files, "wait for the GPUs' device files; runs before slurmd"),
+        (recreate_slices, "give the GPUs their MIG layout without a look at jobs; runs at boot"),
+        (report_lost_jobs, "fail or requeue the jobs that died with the last boot; Slurm runs it"),
+        (prolog, "make a job's scratch; Slurm runs it"),
+        (epilog, "remove a job's scratch; Slurm runs it"),
+        (enrol, "bring the accounts in line with their groups; a timer runs it"),
+        (dump_accounting, "dump the accounting database; a timer runs it"),
+    ):
+        commands.add_parser(action.__name__.replace("_", "-"), help=purpose).set_defaults(action=action)
+    restore = commands.add_parser("restore-accounting", help="replace the accounting database with a dump")
+    restore.add_argument("dump", type=Path)
+    restore.set_defaults(action=restore_accounting)
+    health = commands.add_parser("health", help="drain or resume this node; /etc/slurm/hooks/health runs it")
+    health.add_argument("--fatal-xids", type=int, nargs="*", required=True)
+    health.add_argument("--seconds", type=int, required=True)
+    health.add_argument("--metrics", required=True)
+    health.add_argument("--clear-xids", action="store_true", help="forget the events so far, after a reset of the GPU")
+    health.set_defaults(action=check_health)
+    names = commands.add_parser("refresh-names", help="list the cluster in /etc/hosts; a path unit runs it")
+    names.add_argument("--address", default="")
+    names.add_argument("own_names", nargs="*")
+    names.set_defaults(action=refresh_names)
+    rules = commands.add_parser("refresh-firewall", help="let the jobs of all nodes in; a path unit runs it")
+    rules.add_argument("firewall", choices=["firewalld", "ufw"])
+    rules.add_argument("address")
+    rules.set_defaults(action=refresh_firewall)
+    os.umask(0o022)
+    arguments = vars(parser.parse_args())
+    try:
+        arguments.pop("action")(**arguments)
+    except ClusterError as error:
+        raise SystemExit(f"gpuhpc-node: {error}") from None

@@ -1,0 +1,59 @@
+"""What is installed of an NVIDIA driver, and by whom. Changes nothing."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from .._base.errors import ClusterError
+from .._base.runner import attempt
+
+RECEIPT = Path("/var/lib/gpuhpc/driver.json")
+RECEIPT_FORMAT = 1
+UNINSTALLER = Path("/usr/bin/nvidia-uninstall")
+VERSION = r"[3-9]\d\d(?:\.\d+){1,2}"
+PACKAGE_NAME = re.compile(r"nvidia|^libcuda|^cuda-drivers|^libnv(cuvid|optix|sdm)")
+# Those that follow a flavour of the kernel, not those of one release.
+PREBUILT_MODULES = re.compile(r"linux-modules-nvidia-\d+(?:-server)?(?:-open)?-(?!server-|open-)([a-z].*)")
+
+
+def driver_versions(packages: Mapping[str, str]) -> dict[str, str]:
+    """The version sets the driver's packages apart from NVIDIA's others, such as CUDA and the container toolkit."""
+    return {
+        name: match[1]
+        for name, version in packages.items()
+        if PACKAGE_NAME.search(name) and (match := re.match(rf"(?:\d+:)?({VERSION})", version))
+    }
+
+
+def packages_to_hold(packages: Mapping[str, str]) -> set[str]:
+    """Ubuntu's prebuilt modules exist for a new kernel only with the newest driver, so that kernel is held too."""
+    names = set(driver_versions(packages))
+    for name in packages if names else ():
+        if match := PREBUILT_MODULES.fullmatch(name):
+            names |= {name, *(f"linux-{kind}{match[1]}" for kind in ("", "image-", "headers-", "modules-extra-"))}
+    return names & packages.keys()
+
+
+def read_receipt(path: Path = RECEIPT) -> dict[str, Any] | None:
+    if not path.exists():
+        return None
+    try:
+        receipt = json.loads(path.read_bytes())
+        if receipt["format"] != RECEIPT_FORMAT:
+            raise ClusterError(f"{path} has format {receipt['format']}. Use the newer collection that wrote it.")
+        return dict(receipt["choice"])
+    except (ValueError, KeyError, TypeError):
+        raise ClusterError(f"{path} is unreadable. Delete it, and the installed driver is kept as it is.") from None
+
+
+def read() -> dict[str, Any]:
+    fabric_manager = re.search(VERSION, attempt(["nv-fabricmanager", "--version"]).stdout)
+    return {
+        "receipt": read_receipt(),
+        "has_runfile": UNINSTALLER.exists(),
+        "fabric_manager_version": fabric_manager and fabric_manager[0],
+    }

@@ -1,0 +1,206 @@
+"""Talks to the Slurm controller. All but the states of nodes needs it to be on this host."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from .._base import hostlist
+from .._base.errors import ClusterError
+from .._base.records import RecordStore
+from .._base.runner import attempt, run
+from .._slurm_conf import conf_text
+from .._slurm_conf.conf_text import Settings
+from . import job_queue
+
+OUR_REASON = "gpuhpc: "
+# Only maintain.yml, or the change itself, ends this drain.
+WAITING_FOR_MAINTENANCE = "waiting for maintenance"
+WAITING_FOR_REMOVAL = "waiting for removal"
+# The health check lifts these drains by itself, so a change that takes the node over must replace them.
+HEALTH_REASON = "gpuhpc health: "
+
+
+@dataclass(frozen=True)
+class NodeState:
+    flags: frozenset[str]
+    reason: str = ""
+    has_registered: bool = True
+    partitions: tuple[str, ...] = ()
+    has_shards: bool = False
+
+    @property
+    def is_held(self) -> bool:
+        return bool(self.flags & {"DRAIN", "DOWN", "FAIL"})
+
+    @property
+    def is_drained_by_us(self) -> bool:
+        return "DRAIN" in self.flags and self.reason.startswith(OUR_REASON)
+
+    @property
+    def is_drained_by_health(self) -> bool:
+        return "DRAIN" in self.flags and self.reason.startswith(HEALTH_REASON)
+
+    @property
+    def is_held_by_others(self) -> bool:
+        """A node that is only down for its silence takes jobs again as soon as it registers."""
+        is_silent = "DRAIN" not in self.flags and self.reason.startswith("Not responding")
+        return self.is_held and not (is_silent or self.is_drained_by_us or self.is_drained_by_health)
+
+    @property
+    def waits_for_maintenance(self) -> bool:
+        return self.is_drained_by_us and self.reason == OUR_REASON + WAITING_FOR_MAINTENANCE
+
+    @property
+    def registration_problem(self) -> str | None:
+        if "INVALID_REG" in self.flags:
+            return f"Slurm rejects its hardware ({self.reason})"
+        if not self.has_registered or self.flags & {"UNKNOWN", "NOT_RESPONDING"}:
+            return "its slurmd does not answer the controller"
+        return None
+
+
+@dataclass(frozen=True)
+class Jobs:
+    """What running and waiting jobs use."""
+
+    nodes: frozenset[str] = frozenset()
+    partitions: frozenset[str] = frozenset()
+
+
+def parse_nodes(listing: str) -> dict[str, NodeState]:
+    states = {}
+    for block in re.split(r"^(?=NodeName=)", listing, flags=re.MULTILINE)[1:]:
+        # A key's first appearance counts: later ones may be inside someone's reason or comment.
+        fields = dict(reversed(re.findall(r"(?<!\S)(\w+)=(\S*)", block)))
+        reason = re.search(r"^\s+Reason=(.*?)(?: \[\S+@\S+\])?$", block, re.MULTILINE)
+        states[fields["NodeName"]] = NodeState(
+            flags=frozenset(fields["State"].split("+")),
+            reason=reason[1] if reason else "",
+            has_registered=fields["SlurmdStartTime"] != "None",
+            partitions=tuple(filter(None, fields.get("Partitions", "").split(","))),
+            has_shards="shard:" in fields.get("Gres", ""),
+        )
+    return states
+
+
+def complaints(text: str) -> str:
+    return " ".join(dict.fromkeys(re.findall(r"(?:error|fatal): (.*)", text)[-8:]))
+
+
+class Slurmctld:
+    def is_running(self) -> bool:
+        return attempt(["systemctl", "is-active", "slurmctld"]).ok
+
+    def nodes(self, only: str = "") -> dict[str, NodeState]:
+        return parse_nodes(run(["scontrol", "--all", "show", "nodes", *filter(None, [only])]))
+
+    def queue(self) -> list[job_queue.Job] | None:
+        """None when slurmctld does not answer."""
+        try:
+            return job_queue.read() if self.is_running() else None
+        except ClusterError:
+            return None
+
+    def jobs(self) -> Jobs | None:
+        if (queue := self.queue()) is None:
+            return None
+        return Jobs(
+            nodes=frozenset(name for job in queue for name in job.nodes),
+            partitions=frozenset(name for job in queue if not job.has_ended for name in job.partitions),
+        )
+
+    def drain(self, names: Iterable[str], reason: str) -> bool:
+        """Leaves alone a node that someone else holds. Returns whether anything changed."""
+        names = list(names)
+        states = self.nodes() if names else {}
+        reason = OUR_REASON + reason
+        ours = [name for name in names if not states[name].is_held_by_others]
+        # Slurm may keep the reason of a drain that has ended.
+        if changing := [name for name in ours if "DRAIN" not in states[name].flags or states[name].reason != reason]:
+            self.set_drain(changing, reason)
+        return bool(changing)
+
+    def set_drain(self, names: Iterable[str], reason: str) -> None:
+        run(["scontrol", "update", f"NodeName={hostlist.fold(names)}", "State=DRAIN", f"Reason={reason}"])
+
+    def set_down(self, name: str, reason: str) -> None:
+        """Slurm requeues its jobs, or ends them as NODE_FAIL."""
+        run(["scontrol", "update", f"NodeName={name}", "State=DOWN", f"Reason={reason}"])
+
+    def lift_drain(self, names: Iterable[str]) -> None:
+        run(["scontrol", "update", f"NodeName={hostlist.fold(names)}", "State=UNDRAIN"])
+
+    def drain_if_idle(self, name: str, reason: str) -> bool:
+        """The scheduler may start a job at any moment, so this looks again after the drain."""
+        if (jobs := self.jobs()) is None or name in jobs.nodes:
+            return False
+        was_held = "DRAIN" in self.nodes()[name].flags
+        self.drain([] if was_held else [name], reason)
+        if (jobs := self.jobs()) is not None and name not in jobs.nodes:
+            self.drain([name] * self.nodes()[name].is_drained_by_health, reason)
+            return True
+        self.undrain([] if was_held else [name])
+        return False
+
+    def undrain(self, names: Iterable[str]) -> None:
+        """Only lifts our own drains."""
+        names = list(names)
+        states = self.nodes() if names else {}
+        if ours := [name for name in names if name in states and states[name].is_drained_by_us]:
+            self.lift_drain(ours)
+
+    def check(self, files: Mapping[str, str], conf_dir: Path) -> None:
+        """slurmctld has no test flag, but every client parses slurm.conf."""
+        with tempfile.TemporaryDirectory() as folder:
+            for name, content in files.items():
+                Path(folder, name).write_text(content, encoding="utf-8")
+            # slurm.conf may include files that the site put beside it.
+            for path in conf_dir.glob("*"):
+                if path.name not in files:
+                    Path(folder, path.name).symlink_to(path)
+            result = attempt(["scontrol", "show", "hostnames", "x"], environment={"SLURM_CONF": f"{folder}/slurm.conf"})
+        if not result.ok or complaints(result.stderr):
+            detail = (complaints(result.stderr) or result.output).replace(f"{folder}/", "")
+            raise ClusterError(f"Slurm rejects the new configuration: {detail} Nothing changed; correct the setting.")
+
+    def reconfigure(self) -> None:
+        """Under the lock, so that it never reads the files halfway through another run's change."""
+        with RecordStore().locked():
+            run(["scontrol", "reconfigure"], timeout=600)
+
+    def load(self, settings: Settings, restart: bool) -> None:
+        """Makes the daemon use the files on disk. After a failed reconfigure the old process goes on."""
+        state = Path(conf_text.value_of(settings, "StateSaveLocation") or "/var/spool")
+        if not state.exists():
+            state.mkdir(mode=0o700, parents=True)
+            shutil.chown(state, "slurm", "slurm")
+        log = Path(conf_text.value_of(settings, "SlurmctldLogFile") or "/dev/null")
+        log_start = log.stat().st_size if log.exists() else 0
+        if restart or not self.is_running():
+            attempt(["systemctl", "reset-failed", "slurmctld"])
+            result = attempt(["systemctl", "restart", "slurmctld"], timeout=600)
+        else:
+            result = attempt(["scontrol", "reconfigure"], timeout=600)
+        if result.ok:
+            result = attempt(["sinfo", "--summarize"])
+        if not result.ok:
+            if not self.is_running():
+                # systemd would go on trying.
+                attempt(["systemctl", "stop", "slurmctld"])
+            logged = log.read_bytes()[log_start:].decode(errors="replace") if log.exists() else ""
+            raise ClusterError(f"slurmctld rejects the new configuration: {complaints(logged) or result.output}")
+
+
+class NoSlurmctld(Slurmctld):
+    """For a preview, on a machine that need not have Slurm."""
+
+    def is_running(self) -> bool:
+        return False
+
+    def check(self, files: Mapping[str, str], conf_dir: Path) -> None:
+        return
