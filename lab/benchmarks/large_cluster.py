@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from gpuhpc._base.records import RecordStore, serialize  # type: ignore[import-not-found]
+from gpuhpc._base.records import CLUSTER_FORMAT, HOST_FORMAT, RecordStore  # type: ignore[import-not-found]
 from gpuhpc._lifecycle.cluster_change import ClusterChange  # type: ignore[import-not-found]
 from gpuhpc._slurm.slurmctld import Slurmctld  # type: ignore[import-not-found]
 
@@ -42,12 +42,12 @@ def invent(folder: Path, count: int) -> None:
     cluster["base_files"]["slurm.conf"] = "".join(line for line in lines if not line.startswith("AccountingStorage"))
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "records/nodes").mkdir(parents=True)
-    store.cluster_path.write_text(serialize(cluster))
+    store.cluster_path.write_text(CLUSTER_FORMAT.serialize(cluster))
     for number in range(count):
         record, name = json.loads(json.dumps(dice.choice(kinds))), f"node{number:04}"
         record.update(name=name, inventory_name=name, hostname=name, address=str(FIRST_ADDRESS + number))
         record["found"]["geometry"]["RealMemory"] *= dice.randint(1, MEMORY_SIZES)
-        store.node_path(name).write_text(serialize(record))
+        store.node_path(name).write_text(HOST_FORMAT.serialize(record))
 
 
 def configure(folder: Path, _count: int) -> dict[str, Any]:

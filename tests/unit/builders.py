@@ -16,7 +16,8 @@ BASE_SLURM_CONF = "# Ours\nClusterName=cluster\nSelectType=select/cons_tres\nPro
 
 
 def node_program(folder):
-    return node_zipapp.write(folder)
+    (folder / "gpuhpc-node").write_bytes(node_zipapp.content())
+    return folder / "gpuhpc-node"
 
 
 def slurmd_output(cores=16, threads=1, memory=64000, gres=""):

@@ -18,8 +18,8 @@ def build_names(folder, cases):
     for name, case in cases.items():
         system = {**builders.system(case["release"]), "platform": f"{case['release']}-x86_64"}
         facts = builders.facts(name, **{"os": system, "has_ofed": False, **case.get("facts", {})})
-        hosts[name] = {"facts": facts, "_common_fleet": FLEET | case.get("fleet", {}), **case.get("variables", {})}
-    expression = "[_slurm_build_name, 'mpich-' ~ mpich_version ~ '-' ~ _mpich_key ~ '-' ~ _common_os.platform]"
+        hosts[name] = {"facts": facts, "_mpich_fleet": FLEET | case.get("fleet", {}), **case.get("variables", {})}
+    expression = "[_slurm_build_plan.name, _mpich_plan.name]"
     return role_variables.evaluate(folder, folder / "given.json", hosts, expression)
 
 
@@ -44,6 +44,6 @@ def slurm_files(folder, site):
             records[name]["found"] = {}
     [controller] = (name for name, own in groups.items() if "slurm_controller" in own)
     identity = {key: records[controller][key] for key in ("name", "hostname", "address")}
-    given = {controller: {"facts": builders.facts(controller), "_slurm_identities": {controller: identity}}}
+    given = {controller: {"facts": builders.facts(controller), "slurm_identities": {controller: identity}}}
     cluster = role_variables.evaluate(folder, f"inventories/{site}", given, "_slurm_cluster_settings")[controller]
     return config_files.render(cluster, records)

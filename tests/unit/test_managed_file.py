@@ -40,5 +40,5 @@ def test_what_the_template_action_wrote_is_not_written_again(tmp_path):
         path.unlink()
 
     facts = {"gpuhpc": {"files": files}}
-    run_for_each_template(tmp_path, "gpuhpc.cluster.managed_file", _common_inspected=True, ansible_facts=facts)
+    run_for_each_template(tmp_path, "gpuhpc.cluster.managed_file", common_inspected=True, ansible_facts=facts)
     assert list(written.iterdir()) == []

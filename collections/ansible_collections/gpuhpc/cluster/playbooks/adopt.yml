@@ -2,7 +2,7 @@
 - name: Run the preflight checks
   ansible.builtin.import_playbook: preflight.yml
   vars:
-    _common_playbook: playbooks/adopt.yml
+    common_playbook: playbooks/adopt.yml
 
 - name: Take the cluster over
   hosts: "{{ ['slurm_controller', 'slurm_compute', 'slurm_login'] | select('in', groups) | list }}"

@@ -18,7 +18,7 @@
   gather_facts: false
   become: true
   vars:
-    _image_is_being_made: true
+    common_makes_image: true
     # The image must be ready for any place in a cluster.
     common_controller: "{{ inventory_hostname }}"
     common_is_compute: true

@@ -16,7 +16,7 @@
   serial: "{{ maintain_batch_size | default(1) }}"
   any_errors_fatal: true
   vars:
-    _common_playbook: playbooks/maintain.yml
+    common_playbook: playbooks/maintain.yml
   pre_tasks:
     - name: Free the batch
       ansible.builtin.include_role:
@@ -49,6 +49,8 @@
   hosts: slurm_compute
   gather_facts: false
   become: true
+  vars:
+    common_playbook: playbooks/maintain.yml
   pre_tasks:
     - name: Bring the guide up to date outside the limit
       ansible.builtin.include_role:

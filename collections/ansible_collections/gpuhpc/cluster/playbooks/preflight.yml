@@ -7,5 +7,9 @@
   gather_facts: false
   become: true
   tags: [always]
-  roles:
-    - gpuhpc.cluster.preflight
+  tasks:
+    - name: Inspect the hosts, and check their variables
+      ansible.builtin.import_role:
+        name: gpuhpc.cluster.preflight
+        # It has no variable of its own.
+        rolespec_validate: false

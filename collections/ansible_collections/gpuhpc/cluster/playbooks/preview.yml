@@ -6,7 +6,7 @@
   vars:
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
     # Skips the inspection of this machine, which is no cluster host.
-    _common_inspected: true
+    common_inspected: true
   tasks:
     - name: Check Ansible's version
       ansible.builtin.import_role:

@@ -26,7 +26,7 @@
         name: gpuhpc.cluster.uninstall
         tasks_from: services
       vars:
-        _uninstall_leaves_cluster: true
+        uninstall_leaves_cluster: true
       when: _remove_answer is reachable
 
 - name: Bring the guide up to date
@@ -35,3 +35,12 @@
   become: true
   roles:
     - gpuhpc.cluster.guide
+
+- name: Sum up
+  hosts: slurm_controller
+  gather_facts: false
+  become: true
+  vars:
+    common_playbook: playbooks/remove.yml
+  roles:
+    - gpuhpc.cluster.status

@@ -6,8 +6,14 @@
   hosts: "{{ ['slurm_controller', 'slurm_compute', 'slurm_login'] | select('in', groups) | list }}"
   gather_facts: false
   become: true
+  vars:
+    common_playbook: playbooks/rotate_key.yml
   tasks:
     - name: Replace the key on every host
       ansible.builtin.include_role:
         name: gpuhpc.cluster.munge
         tasks_from: rotate
+
+    - name: Sum up
+      ansible.builtin.import_role:
+        name: gpuhpc.cluster.status

@@ -6,15 +6,32 @@
   hosts: "{{ ['slurm_controller', 'slurm_compute', 'slurm_login'] | select('in', groups) | list }}"
   gather_facts: false
   become: true
-  check_mode: "{{ ansible_check_mode or _common_playbook | default('') == 'playbooks/status.yml' }}"
+  check_mode: "{{ ansible_check_mode or common_playbook | default('') == 'playbooks/status.yml' }}"
   pre_tasks:
+    - name: Look for anything to do
+      ansible.builtin.import_role:
+        name: gpuhpc.cluster.common
+        tasks_from: survey
+
+    - name: Sum up a run that needs no role
+      ansible.builtin.import_role:
+        name: gpuhpc.cluster.status
+        tasks_from: summary
+      vars:
+        status_nodes: "{{ common_survey.variables.status_nodes }}"
+      when: common_survey.differences | length == 0
+
+    - name: End a run that needs no role
+      ansible.builtin.meta: end_play
+      when: common_survey.differences | length == 0
+
     - name: Change the partitions alone
       ansible.builtin.include_role:
         name: gpuhpc.cluster.slurm
         tasks_from: partitions
         apply: {tags: [always]}
       # Under those tags the whole role runs.
-      when: _common_is_controller and ansible_run_tags | intersect(['all', 'tagged', 'slurm', 'mig', 'accounting']) | length == 0
+      when: common_is_controller and ansible_run_tags | intersect(['all', 'tagged', 'slurm', 'mig', 'accounting']) | length == 0
       tags: [partitions]
   # The first two find a wrong disk name or a bad tarball soon. MPICH's build depends on the driver and CUDA.
   roles:
@@ -45,7 +62,7 @@
         tasks_from: accounts
         apply: {tags: [always]}
       when: >-
-        _common_is_controller and accounting_enabled | bool and not _common_is_check
+        common_is_controller and accounting_enabled | bool and not common_is_check
         and accounting_accounts | gpuhpc.cluster._accounts | gpuhpc.cluster._has_quota
       tags: [accounting, slurm, mig]
 
@@ -60,5 +77,5 @@
     - name: Sum up
       ansible.builtin.import_role:
         name: gpuhpc.cluster.status
-        tasks_from: summary
+        rolespec_validate: false
       tags: [always]

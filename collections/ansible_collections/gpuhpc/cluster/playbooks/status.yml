@@ -13,4 +13,4 @@
 - name: Compare the hosts with the inventory, and change nothing
   ansible.builtin.import_playbook: site.yml
   vars:
-    _common_playbook: playbooks/status.yml
+    common_playbook: playbooks/status.yml

@@ -2,4 +2,4 @@
 - name: Build the cluster, with consent to a newer Slurm
   ansible.builtin.import_playbook: site.yml
   vars:
-    _common_playbook: playbooks/upgrade.yml
+    common_playbook: playbooks/upgrade.yml

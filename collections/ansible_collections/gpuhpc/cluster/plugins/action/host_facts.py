@@ -8,7 +8,9 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
+from ..plugin_utils._inventory import fact_packing
 from ..plugin_utils._inventory.naming import name_from_inventory
+from ..plugin_utils._roles import declarations
 
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
@@ -17,10 +19,11 @@ class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: Any = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
         host = self._task.delegate_to or task_vars["inventory_hostname"]
-        arguments = {"dns_name": name_from_inventory(host), **self._task.args}
+        patterns = declarations.file_patterns(declarations.of_site(self._loader))
+        arguments = {"dns_name": name_from_inventory(host), "file_patterns": patterns, **self._task.args}
         result: dict[str, Any] = self._execute_module(module_args=arguments, task_vars=task_vars)
         if not result.get("failed"):
-            facts = result["ansible_facts"]["gpuhpc"]
+            facts = result["ansible_facts"]["gpuhpc"] = fact_packing.packed(result["ansible_facts"]["gpuhpc"])
             facts["clock_offset"] = round(facts.pop("time") - time.time())
             # Also true over SSH to itself, and from a container on that host.
             shares_kernel = BOOT_ID.exists() and BOOT_ID.read_text().strip() == facts["kernel"]["boot_id"]

@@ -6,9 +6,10 @@ import posixpath
 from typing import Any
 
 from ansible.plugins.action import template
-from ansible.template import trust_as_template
 
 from ..module_utils._base.installed_files import fingerprint
+from ..plugin_utils._roles.converge import inspected_files
+from ..plugin_utils._roles.scope import rendered
 
 OPTIONS = {
     "src": {"required": True},
@@ -19,25 +20,13 @@ OPTIONS = {
 
 
 class ActionModule(template.ActionModule):
-    def inspected(self, path: str, task_vars: Any) -> str | None:
-        """The facts alone may come from a cache, and are another host's when the task is delegated."""
-        if "_common_inspected" not in task_vars or self._task.delegate_to:
-            return None
-        found: dict[str, str] = task_vars["ansible_facts"]["gpuhpc"]["files"]
-        return found.get(path)
-
-    def rendered(self, source: str) -> bytes:
-        """Not by the template lookup, which copies every variable for each file."""
-        text = trust_as_template(self._loader.get_text_file_contents(self._find_needle("templates", source)))
-        result = self._templar.template(text, escape_backslashes=False)
-        return b"" if result is None else str(result).encode()
-
     def run(self, tmp: None = None, task_vars: Any = None) -> dict[str, Any]:
         options = self.validate_argument_spec(OPTIONS)[1]
         source, dest = options["src"], options["dest"]
         path = dest + posixpath.basename(source) if dest.endswith("/") else dest
-        found = None if options.pop("look_again") else self.inspected(path, task_vars)
-        if found and found == fingerprint(self.rendered(source), int(options["mode"], 8)):
+        found = None if options.pop("look_again") else inspected_files(self, task_vars).get(path)
+        text = self._loader.get_text_file_contents(self._find_needle("templates", source))
+        if found and found == fingerprint(rendered(self._templar, text), int(options["mode"], 8)):
             return {"changed": False, "dest": path}
         self._task.args = {**options, "owner": "root", "group": "root", "directory_mode": "0755"}
         result: dict[str, Any] = super().run(tmp, task_vars)

@@ -9,7 +9,7 @@ from typing import Any
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from ..plugin_utils._inventory import typos
+from ..plugin_utils._inventory import fact_packing, typos
 from ..plugin_utils._inventory.settings import RoleSettings
 from ..plugin_utils._inventory.site import UPGRADE, Host, Site
 from ..plugin_utils._preflight import inventory_checks, preflight
@@ -23,9 +23,8 @@ class ActionModule(ActionBase):
         role_settings = RoleSettings(self._loader)
         hosts = {}
         for name in dict.fromkeys(names):
-            variables = hostvars[name]
-            if facts := variables["ansible_facts"].get("gpuhpc"):
-                hosts[name] = Host(name, facts, *role_settings.of_host(variables, kept))
+            if facts := fact_packing.of_host(hostvars, name):
+                hosts[name] = Host(name, facts, *role_settings.of_host(hostvars[name], kept))
         return hosts
 
     def check(self, stage: str, task_vars: Mapping[str, Any]) -> Findings:
@@ -39,12 +38,12 @@ class ActionModule(ActionBase):
         if stage == "image":
             return preflight.check_images(self.inspected(names, hostvars, {}), groups)
         controller = groups["slurm_controller"][0]
-        playbook = task_vars.get("_common_playbook", "site.yml")
+        playbook = task_vars.get("common_playbook", "site.yml")
         kept = dict(hostvars[controller]["ansible_facts"].get("gpuhpc", {}).get("kept_settings", {}))
         if playbook == UPGRADE:
             kept.pop("slurm_build_version", None)
         hosts = self.inspected([*names, controller], hostvars, kept)
-        site = Site(hosts, controller, groups, task_vars["ansible_play_hosts_all"], playbook=playbook)
+        site = Site(hosts, controller, groups, set(task_vars["ansible_play_hosts_all"]), playbook=playbook)
         findings = preflight.check(site)
         typed = {variable for name in names for variable in hostvars[name]}
         # First, because such a name may be the cause of a blocker.

@@ -9,51 +9,48 @@ from typing import Any
 
 from ansible import constants
 from ansible.module_utils.common.validation import check_type_list
-from ansible.parsing.dataloader import DataLoader
 
 from ..module_utils._accounting import accounting_settings
 from ..module_utils._base.errors import ClusterError
 from ..module_utils._gpu import nvlink
 from ..module_utils._slurm_conf import cluster_addresses, conf_text
-from ..plugin_utils._builds import build_inputs, bundle_contents, node_zipapp, source_checks
+from ..plugin_utils._builds import build_inputs, mpich_plan, slurm_plan, source_checks
 from ..plugin_utils._gpu_stack import cuda_choice, driver_plan, fleet
-from ..plugin_utils._inventory import addressing, saved_nodes, user_setting
-from ..plugin_utils._inventory.settings import RoleSettings
+from ..plugin_utils._inventory import addressing, fact_packing, saved_nodes, user_setting
 from ..plugin_utils._inventory.site import cluster_members
+from ..plugin_utils._maintenance import maintenance_plan
 from ..plugin_utils._mig import mig_setting
 from ..plugin_utils._preflight import sharing_checks
 from ..plugin_utils._report import run_summary
+from ..plugin_utils._roles import contributions
+
+Groups = Mapping[str, list[str]]
 
 
-def identities(
-    hosts: list[str], hostvars: Mapping[str, Any], groups: Mapping[str, list[str]], controller: str, subnet: str
-) -> dict[str, Any]:
-    facts = {host: hostvars[host]["ansible_facts"]["gpuhpc"] for host in [*hosts, controller]}
+def identities(hosts: list[str], hostvars: Any, groups: Groups, controller: str, subnet: str) -> dict[str, Any]:
+    facts = {host: fact_packing.of_host(hostvars, host) for host in [*hosts, controller]}
     result, problems = addressing.identities(facts, cluster_members(groups), controller, subnet)
     if problems:
         raise ClusterError("\n".join(problems))
     return result
 
 
-def new_addresses(
-    hosts: list[str], hostvars: Mapping[str, Any], groups: Mapping[str, list[str]], controller: str, subnet: str
-) -> dict[str, str]:
-    recorded = hostvars[controller]["ansible_facts"]["gpuhpc"]["recorded_hosts"]
+def recorded_hosts(controller: str, hostvars: Any) -> dict[str, Any]:
+    return dict(fact_packing.of_host(hostvars, controller).get("recorded_hosts", {}))
+
+
+def new_addresses(known: Mapping[str, Any], controller: str, hostvars: Any) -> dict[str, str]:
+    recorded = recorded_hosts(controller, hostvars)
     return {
         host: each["address"]
-        for host, each in identities(hosts, hostvars, groups, controller, subnet).items()
+        for host, each in known.items()
         if host != controller and each["address"] != recorded.get(each["name"], {}).get("address")
     }
 
 
-def peers_of(
-    hosts: list[str], hostvars: Mapping[str, Any], groups: Mapping[str, list[str]], controller: str, subnet: str
-) -> dict[str, Any]:
+def addresses(in_run: Mapping[str, Any], controller: str, hostvars: Any) -> dict[str, Any]:
     """Records speak for the hosts that this run leaves out."""
-    recorded = hostvars[controller]["ansible_facts"]["gpuhpc"]["recorded_hosts"].values()
-    known = {each["inventory_name"]: each for each in recorded} | identities(
-        hosts, hostvars, groups, controller, subnet
-    )
+    known = {**{each["inventory_name"]: each for each in recorded_hosts(controller, hostvars).values()}, **in_run}
     return {
         "addresses": {host: each["address"] for host, each in known.items()},
         "sources": cluster_addresses.firewall_sources(known),
@@ -68,24 +65,18 @@ def with_slurm_keys(text: str, values: Mapping[str, Any]) -> str:
     return conf_text.merge_into_file(text, conf_text.settings("the inventory", values))
 
 
-def plan_driver(facts: Mapping[str, Any], settings: Mapping[str, Any], is_image: bool) -> dict[str, Any]:
-    return asdict(driver_plan.decide(facts, settings, is_image))
+def as_dict(planner: Callable[..., Any]) -> Callable[..., dict[str, Any]]:
+    return lambda *arguments: asdict(planner(*arguments))
 
 
-def summarize_fleet(hosts: list[str], hostvars: Mapping[str, Any]) -> dict[str, Any]:
-    facts = {host: hostvars[host]["ansible_facts"].get("gpuhpc") for host in hosts}
-    facts = {host: found for host, found in facts.items() if found}
+def summarize_fleet(hosts: list[str], hostvars: Any) -> dict[str, Any]:
+    facts = {host: found for host in hosts if (found := fact_packing.of_host(hostvars, host))}
     return fleet.summary(facts, {}, any(fleet.has_few_releases(hostvars[host]) for host in facts))
 
 
-def bundle_contents_for(hosts: list[str], hostvars: Mapping[str, Any]) -> dict[str, list[Any]]:
-    role_settings = RoleSettings(DataLoader())
-    settings_by_host = {}
-    for host in hosts:
-        settings_by_host[host], errors = role_settings.of_host(hostvars[host])
-        if errors:
-            raise ClusterError(f"{host}: {' '.join(errors)}")
-    return bundle_contents.of_all(settings_by_host)
+def builders(requests: list[Mapping[str, Any]]) -> dict[str, str]:
+    """One host for each build, if possible not a compute node."""
+    return {each["build"]: each["host"] for each in sorted(requests, key=lambda each: not each["is_compute"])}
 
 
 def as_list(value: Any) -> list[str]:
@@ -102,31 +93,33 @@ class FilterModule:
     def filters(self) -> dict[str, Callable[..., Any]]:
         return {
             "_accounts": accounting_settings.parse_accounts,
+            "_addresses": addresses,
             "_as_list": as_list,
             "_bare_checksum": build_inputs.bare_checksum,
-            "_build_key": build_inputs.build_key,
-            "_bundle_contents": bundle_contents_for,
+            "_builders": builders,
             "_bundled": source_checks.resolve,
             "_cluster_members": cluster_members,
+            "_configuration_reports": run_summary.of_configuration,
             "_cuda_series": cuda_choice.series_name,
-            "_driver_plan": plan_driver,
+            "_driver_plan": as_dict(driver_plan.decide),
             "_fleet": summarize_fleet,
             "_folder_or_temporary": folder_or_temporary,
             "_has_quota": accounting_settings.has_quota,
             "_hosts_by_action": run_summary.hosts_by_action,
             "_identities": identities,
+            "_maintenance_plan": as_dict(maintenance_plan.decide),
             "_mig_plan": mig_setting.plan,
+            "_mpich_plan": as_dict(mpich_plan.decide),
             "_new_addresses": new_addresses,
             "_nfs_shares": sharing_checks.shares,
-            "_node_zipapp": node_zipapp.write,
-            "_node_zipapp_is_installed": node_zipapp.is_installed,
             "_nvlink_summary": nvlink.summary,
-            "_peers": peers_of,
-            "_prebuilt_packages": build_inputs.prebuilt_packages,
-            "_run_summary": run_summary.summarize,
+            "_recorded_hosts": recorded_hosts,
             "_runfile_in_bundle": source_checks.runfile_in_bundle,
             "_saved_records": saved_nodes.records,
+            "_slurm_build": as_dict(slurm_plan.build),
+            "_slurm_install": as_dict(slurm_plan.install),
             "_slurm_value": slurm_value,
             "_users": user_setting.parse,
+            "_with_declared_keys": contributions.with_slurm_keys,
             "_with_slurm_keys": with_slurm_keys,
         }

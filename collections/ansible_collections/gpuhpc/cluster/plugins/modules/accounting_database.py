@@ -7,6 +7,8 @@ short_description: Make the accounting database, and keep its credentials on the
 description:
   - On this host's MariaDB it makes the database and its user. On another server it makes the database if need be.
   - The password goes into two files that only root and slurmdbd can read, and is never returned.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Changes nothing., support: full}
@@ -28,27 +30,14 @@ EXAMPLES = """
 
 RETURN = ""
 
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._accounting import database
+from ..module_utils._accounting.accounting_database import OPTIONS, apply
 from ..module_utils._base.module_main import finish
 
 
-def converge(module: Any) -> dict[str, Any]:
-    return {"changed": database.converge(**module.params, check_mode=module.check_mode)}
-
-
 def main() -> None:
-    options = {
-        "host": {"type": "str"},
-        "port": {"type": "int", "default": 3306},
-        "name": {"type": "str", "required": True},
-        "user": {"type": "str", "required": True},
-        "password": {"type": "str", "no_log": True},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ module: address_proof
 short_description: Check that this host reaches the addresses that are about to be recorded
 description:
   - Runs on the Slurm controller. An answer to a ping counts, as does any answer on the port of SSH or of slurmd.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Runs as usual., support: full}

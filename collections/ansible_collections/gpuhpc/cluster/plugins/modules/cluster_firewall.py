@@ -7,6 +7,8 @@ short_description: Open TCP ports to the cluster alone
 description:
   - Adds one rule per source and port range to an active firewalld or ufw, and removes those of its own that are no
     longer wanted. Other rules stay.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Changes no rule., support: full}
@@ -55,42 +57,14 @@ RETURN = """
 rules: {description: This module's rules in the firewall's own words., returned: success, type: list, elements: str}
 """
 
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._network import firewalls
-
-
-def converge(module: Any) -> dict[str, Any]:
-    options = module.params
-
-    def keep(service: str, sources: list[str], ports: list[str]) -> list[tuple[set[str], set[str]]]:
-        return firewalls.keep(options["firewall"], service, options["address"], sources, ports, module.check_mode)
-
-    services = [keep(options["service"], options["sources"], options["ports"])]
-    if options["peers"] is not None:
-        services.append(keep("peers", options["peers"], firewalls.ALL_PORTS))
-    changes = [change for service in services for change in service]
-    before, after = ({rule for service in services for rule in service[-1][side]} for side in (0, 1))
-    return {
-        "changed": any(old != new for old, new in changes),
-        "rules": sorted(after),
-        "diff": {"before": {"rules": sorted(before)}, "after": {"rules": sorted(after)}},
-    }
+from ..module_utils._network.cluster_firewall import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "firewall": {"type": "str", "choices": ["firewalld", "ufw"], "required": True},
-        "service": {"type": "str", "choices": ["slurm", "nfs"], "default": "slurm"},
-        "address": {"type": "str", "required": True},
-        "sources": {"type": "list", "elements": "str", "required": True},
-        "ports": {"type": "list", "elements": "str", "required": True},
-        "peers": {"type": "list", "elements": "str"},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ short_description: List the cluster in /etc/hosts, and take the host's own name 
 description:
   - Keeps one marked block of lines. A loopback entry for the host's own name, which makes MPI jobs hang, gets the
     host's cluster address instead.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Writes nothing., support: full}
@@ -37,34 +39,14 @@ EXAMPLES = """
 
 RETURN = ""
 
-from pathlib import Path
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._network import hosts_file
-from ..module_utils._network.hosts_file import PATH as HOSTS
-
-
-def converge(module: Any) -> dict[str, Any]:
-    before = HOSTS.read_text(errors="surrogateescape")
-    after = hosts_file.updated(before, module.params["lines"], module.params["address"], module.params["own_names"])
-    if after != before and not module.check_mode:
-        staged = Path(module.tmpdir, "hosts")
-        staged.write_text(after, errors="surrogateescape")
-        module.atomic_move(str(staged), str(HOSTS))
-    diff = {"before": before, "after": after, "before_header": str(HOSTS), "after_header": str(HOSTS)}
-    return {"changed": after != before, "diff": diff}
+from ..module_utils._network.cluster_hosts import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "lines": {"type": "list", "elements": "str", "required": True},
-        "address": {"type": "str"},
-        "own_names": {"type": "list", "elements": "str", "default": []},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

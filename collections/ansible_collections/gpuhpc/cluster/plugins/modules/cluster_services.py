@@ -6,11 +6,23 @@ module: cluster_services
 short_description: Stop and remove the collection's services on a host
 description:
   - Packages, records, keys, Slurm state, databases, mounts and files of users stay.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Stops and removes nothing., support: full}
   diff_mode: {description: Lists the units and files., support: full}
 options:
+  units:
+    description: The units to stop, in that order. Unless given, those that the roles declare.
+    type: list
+    elements: str
+    default: []
+  files:
+    description: The files to remove. Unless given, those that the roles declare.
+    type: list
+    elements: str
+    default: []
   forget_key:
     description: Also delete the munge key, from a host that leaves its cluster.
     type: bool
@@ -34,18 +46,6 @@ from ..module_utils._base.module_main import finish
 from ..module_utils._base.runner import run
 from ..module_utils._network import hosts_file
 
-UNITS = Path("/etc/systemd/system")
-# A host from an image cannot start sshd without it.
-KEPT_UNIT = "gpuhpc-host-keys.service"
-DAEMONS = ("slurmd", "sackd", "slurmctld", "slurmdbd", "munge")
-FILES = (
-    *(f"etc/systemd/system/{name}.service.d/gpuhpc*.conf" for name in (*DAEMONS, "nvidia-fabricmanager")),
-    *("etc/systemd/logind.conf.d/gpuhpc.conf", "etc/needrestart/conf.d/gpuhpc.conf"),
-    *("etc/tmpfiles.d/gpuhpc-slurm.conf", "usr/local/sbin/gpuhpc-*"),
-    *("etc/slurm/hooks/health.d/10-health", "etc/slurm/hooks/health.d/20-lost-jobs"),
-    "var/lib/prometheus/node-exporter/gpuhpc.prom",
-)
-
 
 def is_in_use(unit: str) -> bool:
     state = daemons.unit_properties(unit)
@@ -53,10 +53,10 @@ def is_in_use(unit: str) -> bool:
 
 
 def remove(module: Any) -> dict[str, Any]:
-    ours = [path for path in sorted(UNITS.glob("gpuhpc*")) if path.is_file() and path.name != KEPT_UNIT]
-    units = list(filter(is_in_use, [*(path.name for path in ours if "@." not in path.name), *DAEMONS]))
-    patterns = [*FILES, *["etc/munge/munge.key"] * module.params["forget_key"]]
-    files = [*ours, *(path for pattern in patterns for path in Path("/").glob(pattern))]
+    options = module.params
+    units = list(filter(is_in_use, options["units"]))
+    keys = ["/etc/munge/munge.key"] if options["forget_key"] else []
+    files = [path for path in map(Path, dict.fromkeys([*options["files"], *keys])) if path.exists()]
     steps = [*(f"stop {unit}" for unit in units), *(f"remove {path}" for path in files)]
     if steps and not module.check_mode:
         for unit in units:
@@ -69,7 +69,11 @@ def remove(module: Any) -> dict[str, Any]:
 
 
 def main() -> None:
-    finish(AnsibleModule({"forget_key": {"type": "bool", "default": False}}, supports_check_mode=True), remove)
+    options = {
+        "forget_key": {"type": "bool", "default": False},
+        **{name: {"type": "list", "elements": "str", "default": []} for name in ("units", "files")},
+    }
+    finish(AnsibleModule(options, supports_check_mode=True), remove)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ short_description: Prove the recorded nodes with real jobs
 description:
   - Runs on the Slurm controller, and submits short jobs as an ordinary user. They need no shared folder.
   - A check that cannot run, as on a busy node, is reported as not run.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Is skipped., support: none}

@@ -6,6 +6,8 @@ module: controller_backup
 short_description: Back up the Slurm controller, or restore it on a fresh host
 description:
   - The archive holds the records, Slurm's state and configuration, the munge key and the accounting database.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Checks an archive and writes nothing., support: full}

@@ -6,6 +6,8 @@ module: download_bundle
 short_description: Gather downloads into a checksummed folder
 description:
   - Checks each file, keeps those that are already right, and lists all in C(SHA256SUMS).
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Is skipped., support: none}

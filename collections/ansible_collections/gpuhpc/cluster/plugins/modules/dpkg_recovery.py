@@ -7,6 +7,8 @@ short_description: Finish an installation that a crash cut short
 description:
   - Configures what was unpacked, installs again what was half installed, and removes no package.
   - Removes what Ansible's apt module had put in place for the length of that installation.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Changes nothing., support: full}

@@ -8,6 +8,8 @@ description:
   - Finds ephemeral disks by model, udev link or label. Adopts a mounted one, mounts a formatted one, and formats blank
     ones, striped if there are several. Any other disk is left untouched, with a warning that gives the evidence.
   - Stores its options, so that the program C(gpuhpc-node) can do the same at boot.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Finds the disks and makes the plan., support: full}
@@ -44,43 +46,14 @@ missing_programs:
   elements: str
 """
 
-from pathlib import Path
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.file_set import FileSet
 from ..module_utils._base.module_main import finish
-from ..module_utils._scratch import disk_identity, scratch, scratch_setup
-
-
-def converge(module: Any) -> dict[str, Any]:
-    options = module.params
-    names = disk_identity.clean_names(options["devices"])
-    settings = scratch.Settings(names, str(Path(options["mount_point"])), options["disk_required"])
-    if missing := scratch_setup.missing_programs(scratch_setup.look(settings)):
-        return {"changed": False, "has_scratch": False, "missing_programs": missing}
-    outcome = scratch_setup.prepare(settings, module.check_mode)
-    # Only now, so that settings which fail never reach a boot.
-    stored = FileSet({scratch.SETTINGS: settings.serialize()})
-    if not module.check_mode:
-        stored.install()
-    return {
-        "changed": bool(outcome.steps or stored.after),
-        "diff": [*stored.diff(), {"prepared": "\n".join(outcome.steps)}],
-        "warnings": outcome.refusals,
-        "has_scratch": outcome.has_scratch,
-        "missing_programs": [],
-    }
+from ..module_utils._scratch.ephemeral_disk import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "devices": {"type": "list", "elements": "str", "default": []},
-        "mount_point": {"type": "path", "required": True},
-        "disk_required": {"type": "bool"},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

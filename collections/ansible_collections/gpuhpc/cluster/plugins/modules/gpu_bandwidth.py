@@ -6,6 +6,8 @@ module: gpu_bandwidth
 short_description: Measure copies between a node's GPUs
 description:
   - Copies 2 GB from each GPU to each other one. The node must have no job.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Is skipped., support: none}

@@ -6,6 +6,8 @@ module: guide_facts
 short_description: Describe the cluster for its users
 description:
   - Runs on the Slurm controller, and reads its records. Changes nothing.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Runs as usual., support: full}
@@ -25,23 +27,14 @@ cluster:
   type: dict
 """
 
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._base.records import RecordStore
-from ..module_utils._guide import guide_facts
-
-
-def describe(_module: Any) -> dict[str, Any]:
-    store = RecordStore()
-    cluster = store.read_cluster()
-    return {"changed": False, "cluster": cluster and guide_facts.describe(cluster, store.read_nodes())}
+from ..module_utils._guide.read_guide_facts import OPTIONS, apply
 
 
 def main() -> None:
-    finish(AnsibleModule({}, supports_check_mode=True), describe)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,11 @@ attributes:
   check_mode: {description: Runs as usual., support: full}
   diff_mode: {description: Changes nothing., support: N/A, details: There is no difference to show.}
 options:
+  file_patterns:
+    description: The files whose checksums to read. Unless given, those that the roles declare.
+    type: list
+    elements: str
+    default: []
   slurm_uid:
     description: The id that the C(slurm) account should have, to see who holds it.
     type: int
@@ -75,7 +80,7 @@ def read_facts(module: Any) -> dict[str, Any]:
         **host_software.read(),
         **host_sharing.read(module.params["calendar"]),
         "driver_files": driver_files.read(),
-        "files": installed_files.read(),
+        "files": installed_files.read(module.params["file_patterns"]),
     }
     facts |= host_packages.read(facts["os"]["family"])
     lacks_driver = facts["driver"]["error"] is not None
@@ -91,6 +96,7 @@ def main() -> None:
         "slurm_gid": {"type": "int"},
         "wait_seconds": {"type": "int", "default": 0},
         "gpu_wait_seconds": {"type": "int", "default": host_gpus.ANSWER_SECONDS},
+        "file_patterns": {"type": "list", "elements": "str", "default": []},
         "dns_name": {"type": "str"},
         "calendar": {"type": "str"},
         "look_for_headers": {"type": "bool", "default": False},

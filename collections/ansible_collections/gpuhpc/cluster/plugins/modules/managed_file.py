@@ -7,6 +7,8 @@ short_description: Keep one of root's files as a template gives it
 description:
   - Does what M(ansible.builtin.template) does. If M(gpuhpc.cluster.host_facts) found that content, mode and owner
     earlier in the run, the host is not asked again.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Writes nothing., support: full}

@@ -8,6 +8,8 @@ description:
   - Checks the layout against the GPUs' own profiles and placements first. A GPU that matches is not touched.
   - If a step fails, it puts the old layout back.
   - It does not know of jobs. The role C(gpuhpc.cluster.mig) drains the node first.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Changes nothing., support: full}
@@ -34,39 +36,14 @@ needs_reboot: {description: Whether a new mode waits for a reboot., returned: su
 intact: {description: Whether the old layout stands., returned: when a change fails, type: bool}
 """
 
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._mig import mig_boot, mig_change, mig_plan
-from ..module_utils._mig.mig_driver import MigDriver
-
-
-def converge(module: Any) -> dict[str, Any]:
-    driver = MigDriver()
-    gpus = driver.gpus()
-    rules = mig_plan.rules_that_keep(gpus) if module.params["rules"] is None else module.params["rules"]
-    changes = [str(change) for change in mig_plan.changes(gpus, rules)]
-    stored = mig_boot.stored_form(rules)
-    is_done = True
-    if not module.check_mode:
-        if changes:
-            try:
-                is_done = mig_change.repartition(driver, rules)
-            finally:
-                mig_boot.make_device_files()
-        stored.install()
-    return {
-        "changed": bool(changes or stored.after),
-        "changes": changes,
-        "needs_reboot": not is_done,
-        "diff": {"prepared": "\n".join(changes)},
-    }
+from ..module_utils._mig.mig_layout import OPTIONS, apply
 
 
 def main() -> None:
-    finish(AnsibleModule({"rules": {"type": "list", "elements": "dict"}}, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ module: munge_proof
 short_description: Check that this host's munged accepts another host's credential
 description:
   - Unlike a command with C(no_log), it keeps the credential out of logs and still says why it failed.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Is skipped., support: none}
@@ -30,35 +32,14 @@ EXAMPLES = """
 
 RETURN = ""
 
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.errors import ClusterError
 from ..module_utils._base.module_main import finish
-from ..module_utils._base.runner import attempt
-
-EXPIRED = 15
-
-
-def prove(module: Any) -> dict[str, Any]:
-    result = attempt(["unmunge", "--keys=STATUS"], stdin=module.params["credential"])
-    # One credential serves all hosts, which can take longer than it lives. Only the right key gets that far.
-    if not result.ok and result.status != EXPIRED:
-        raise ClusterError(
-            f"munged here rejects a credential from {module.params['origin']} ({result.output}). "
-            "If it is rewound, set the two clocks right. If it is invalid, munged reads another key "
-            "than /etc/munge/munge.key: look at its options in `systemctl cat munge`."
-        )
-    return {"changed": False}
+from ..module_utils._slurm.munge_proof import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "credential": {"type": "str", "required": True, "no_log": True},
-        "origin": {"type": "str", "required": True},
-    }
-    finish(AnsibleModule(options), prove)
+    finish(AnsibleModule(OPTIONS), apply)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ short_description: Mount shares, unless that would hide files
 description:
   - Before it mounts over a folder that has files, it mounts the share aside, and looks for each of them there.
   - It leaves /etc/fstab to the caller, and returns the lines.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Mounts and compares nothing., support: full}
@@ -28,34 +30,14 @@ RETURN = """
 fstab: {description: Lines for the shares that the site has none for., returned: success, type: str}
 """
 
-from pathlib import Path
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base import file_set
 from ..module_utils._base.module_main import finish
-from ..module_utils._nfs import nfs_mounts
-
-
-def converge(module: Any) -> dict[str, Any]:
-    options = module.params
-    wanted = [
-        nfs_mounts.Share(Path(mount_point), folder, options["server"], options["options"])
-        for mount_point, folder in sorted(options["shares"].items())
-    ]
-    mounted, fstab = nfs_mounts.converge(wanted, file_set.read(Path("/etc/fstab")) or "", module.check_mode)
-    steps = "\n".join(f"mount {share.source} {share.mount_point}" for share in mounted)
-    return {"changed": bool(mounted), "fstab": fstab, "diff": {"prepared": steps}}
+from ..module_utils._nfs.mount_shares import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "server": {"type": "str"},
-        "shares": {"type": "dict", "required": True},
-        "options": {"type": "str", "default": "hard"},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

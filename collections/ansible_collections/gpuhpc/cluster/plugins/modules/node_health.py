@@ -6,6 +6,8 @@ module: node_health
 short_description: Find a node's faults
 description:
   - Runs the checks that Slurm runs on a node. M(gpuhpc.cluster.slurm_ready) acts on the result.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Runs as usual., support: full}
@@ -39,28 +41,14 @@ faults: {description: What is wrong., returned: success, type: list, elements: s
 held_for: {description: The reason that the node last saw before Slurm could replace it., returned: success, type: str}
 """
 
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base import file_set
 from ..module_utils._base.module_main import finish
-from ..module_utils._health import health
-
-
-def examine(module: Any) -> dict[str, Any]:
-    options = module.params
-    faults = health.examine(options["expected"], options["fatal_xids"], options["timeout_seconds"], remember=False)
-    return {"changed": False, "faults": health.texts(faults), "held_for": file_set.read(health.HOLDER)}
+from ..module_utils._health.node_health import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "expected": {"type": "dict", "required": True},
-        "fatal_xids": {"type": "list", "elements": "int", "required": True},
-        "timeout_seconds": {"type": "int", "required": True},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), examine)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

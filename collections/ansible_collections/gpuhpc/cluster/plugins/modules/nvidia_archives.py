@@ -7,6 +7,8 @@ short_description: Install a CUDA toolkit or Fabric Manager from NVIDIA's redist
 description:
   - Downloads the archives that a release's manifest lists, checks their SHA-256 and unpacks them into one folder.
   - Installs again when a file is missing or has another size. A toolkit that something else put there is kept.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Downloads nothing., support: full}
@@ -60,63 +62,14 @@ kept_foreign:
 architecture: {description: The host's architecture., returned: success, type: str}
 """
 
-import os
-import platform
-import tempfile
-from pathlib import Path
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base import downloads
 from ..module_utils._base.module_main import finish
-from ..module_utils._nvidia import nvidia_redist
-
-
-def install(options: dict[str, Any], toolkit: nvidia_redist.Toolkit) -> None:
-    # Beside the result, where preflight has counted the space.
-    toolkit.prefix.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=toolkit.prefix.parent, prefix=".gpuhpc-") as folder:
-
-        def fetch(name: str) -> Path:
-            return downloads.download(f"{options['mirror'].rstrip('/')}/{name}", Path(folder, "download"))
-
-        name = nvidia_redist.manifest_name(options["version"])
-        manifest = nvidia_redist.read_manifest(fetch(name), name, options["manifest_checksum"])
-        toolkit.install(nvidia_redist.select_archives(manifest, options["components"], platform.machine()), fetch)
-
-
-def converge(module: Any) -> dict[str, Any]:
-    options = module.params
-    toolkit = nvidia_redist.Toolkit(Path(options["dest"]), options["version"], options["components"])
-    steps = []
-    if not toolkit.is_foreign() and not toolkit.is_complete():
-        steps.append(f"install {options['version']} ({options['components']}) in {toolkit.prefix}")
-        if not module.check_mode:
-            install(options, toolkit)
-    for folder in toolkit.closed_folders():
-        steps.append(f"open {folder} to users")
-        if not module.check_mode:
-            folder.chmod(0o755)
-    if options["link"] and not os.path.lexists(options["link"]):
-        steps.append(f"link {options['link']} to {toolkit.prefix}")
-        if not module.check_mode:
-            Path(options["link"]).symlink_to(toolkit.prefix)
-    found = {"kept_foreign": toolkit.is_foreign(), "architecture": platform.machine()}
-    return {"changed": bool(steps), **found, "diff": {"prepared": "\n".join(steps)}}
+from ..module_utils._nvidia.nvidia_archives import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "version": {"type": "str", "required": True},
-        "components": {"type": "str", "choices": list(nvidia_redist.COMPONENT_SETS), "default": "full"},
-        "dest": {"type": "path", "required": True},
-        "link": {"type": "path"},
-        "mirror": {"type": "str", "required": True},
-        "manifest_checksum": {"type": "str"},
-        "bundle": {"type": "str"},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

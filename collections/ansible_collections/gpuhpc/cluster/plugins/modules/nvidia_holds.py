@@ -7,6 +7,8 @@ short_description: Hold the NVIDIA driver's packages at their version
 description:
   - An upgrade under the loaded module stops every GPU job. This holds the whole set, by apt-mark or versionlock.
   - With Ubuntu's prebuilt modules it holds the kernel too, because a newer one would have none.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Holds nothing., support: full}
@@ -33,43 +35,14 @@ RETURN = """
 packages: {description: The driver's held packages., returned: success, type: list, elements: str}
 """
 
-import re
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._base.runner import run
-from ..module_utils._host import host_system
-from ..module_utils._nvidia import driver_files
-
-VERSIONLOCK = ["dnf", "--quiet", "--disablerepo=*", "versionlock"]
-
-
-def held_now(family: str) -> set[str]:
-    if family == "Debian":
-        return {name.partition(":")[0] for name in run(["apt-mark", "showhold"]).split()}
-    return set(re.findall(r"^(\S+)-\d+:", run([*VERSIONLOCK, "list"]), re.MULTILINE))
-
-
-def converge(module: Any) -> dict[str, Any]:
-    family, hold = module.params["family"], module.params["held"]
-    names = driver_files.packages_to_hold(host_system.installed_packages(family))
-    before = held_now(family) & names
-    after = names if hold else set()
-    if before != after and not module.check_mode:
-        apt, dnf = ("hold", "add") if hold else ("unhold", "delete")
-        run([*(["apt-mark", apt] if family == "Debian" else [*VERSIONLOCK, dnf]), *sorted(before ^ after)])
-    diff = {"before": {"held": sorted(before)}, "after": {"held": sorted(after)}}
-    return {"changed": before != after, "packages": sorted(after), "diff": diff}
+from ..module_utils._nvidia.nvidia_holds import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "family": {"type": "str", "choices": ["Debian", "RedHat"], "required": True},
-        "held": {"type": "bool", "default": True},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

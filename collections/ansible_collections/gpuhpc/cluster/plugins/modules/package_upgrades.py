@@ -6,6 +6,8 @@ module: package_upgrades
 short_description: List the upgrades of the kernel and the NVIDIA driver
 description:
   - Asks the repositories, past any hold, and leaves the host's own package lists as they are.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Runs as usual., support: full}

@@ -6,6 +6,8 @@ module: preflight
 short_description: List everything that would stop site.yml
 description:
   - Runs on the control machine, once per play, and fails with one message that lists every blocker.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Runs as usual., support: full}

@@ -7,6 +7,8 @@ short_description: Install a repository's signing key, by its fingerprint
 description:
   - Takes that one key from a downloaded file, and fails if the file lacks it. Needs gpg. An existing O(dest) is kept,
     because the vendor's keyring package may have renewed it.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Downloads nothing., support: full}
@@ -36,41 +38,14 @@ EXAMPLES = """
 
 RETURN = ""
 
-import tempfile
-from pathlib import Path
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base import downloads
-from ..module_utils._base.errors import ClusterError
 from ..module_utils._base.module_main import finish
-from ..module_utils._base.runner import attempt, run
-
-
-def converge(module: Any) -> dict[str, Any]:
-    url, dest = module.params["url"], Path(module.params["dest"])
-    fingerprint = module.params["fingerprint"].replace(" ", "")
-    if dest.exists() or module.check_mode:
-        return {"changed": not dest.exists()}
-    with tempfile.TemporaryDirectory() as folder:
-        gpg, exported = ["gpg", "--batch", "--no-autostart", f"--homedir={folder}"], Path(folder, "exported")
-        attempt([*gpg, "--import", str(downloads.download(url, Path(folder, "keys")))])
-        run([*gpg, *["--armor"] * (dest.suffix != ".gpg"), f"--output={exported}", "--export", f"0x{fingerprint}"])
-        if not exported.exists() or not exported.stat().st_size:
-            raise ClusterError(
-                f"{url} lacks the key {fingerprint}. If the repository has a new key, confirm its fingerprint with "
-                "its owner and put it in nvidia_repository_key."
-            )
-        dest.parent.mkdir(parents=True, exist_ok=True)
-        module.atomic_move(str(exported), str(dest))
-    dest.chmod(0o644)
-    return {"changed": True}
+from ..module_utils._nvidia.signing_key import OPTIONS, apply
 
 
 def main() -> None:
-    options = {name: {"type": "str", "required": True} for name in ("url", "fingerprint")}
-    finish(AnsibleModule({**options, "dest": {"type": "path", "required": True}}, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ module: slurm_adopt
 short_description: Take over someone else's Slurm cluster
 description:
   - With O(wanted), backs the controller up and keeps its state. Without, stops a host's Slurm and sets its files aside.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Is skipped., support: none}

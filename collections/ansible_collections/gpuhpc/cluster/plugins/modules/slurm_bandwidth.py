@@ -6,6 +6,8 @@ module: slurm_bandwidth
 short_description: Drain the nodes whose GPUs copy more slowly than their peers'
 description:
   - Runs on the Slurm controller, which keeps the last good result of each node.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Is skipped., support: none}

@@ -67,47 +67,15 @@ job_networks: {description: The addresses of compute and login hosts., returned:
 ports: {description: "The ports of C(slurmctld), C(slurmd), C(slurmdbd) and C(srun).", returned: success, type: dict}
 """
 
-from contextlib import nullcontext
-from pathlib import Path
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._base.records import RecordStore
-from ..module_utils._lifecycle.cluster_change import ClusterChange
-from ..module_utils._slurm.slurmctld import NoSlurmctld, Slurmctld
-
-
-def converge(module: Any) -> dict[str, Any]:
-    options = module.params
-    request = (options["cluster"], options["nodes"], options["accept_hardware"])
-    if options["preview"]:
-        empty = Path(module.tmpdir, "empty")
-        result = ClusterChange(RecordStore(empty), empty, NoSlurmctld(), check_mode=True).apply(*request)
-        return {**result, "changed": False}
-    store = RecordStore()
-    with nullcontext() if module.check_mode else store.locked():
-        change = ClusterChange(store, Path("/etc/slurm"), Slurmctld(), module.check_mode)
-        if options["partitions"] is not None:
-            return change.replace_partitions(options["partitions"])
-        return change.apply(*request)
+from ..module_utils._lifecycle.slurm_cluster import OPTIONS, apply
 
 
 def main() -> None:
-    cluster = {
-        **{key: {"type": "dict", "required": True} for key in ("controller", "base_files", "partitions")},
-        **{key: {"type": "dict", "default": {}} for key in ("slurm_conf", "cgroup_conf", "extra_files")},
-    }
-    options = {
-        "nodes": {"type": "list", "elements": "dict", "default": []},
-        "cluster": {"type": "dict", "options": cluster},
-        "partitions": {"type": "dict"},
-        "accept_hardware": {"type": "list", "elements": "str", "default": []},
-        "preview": {"type": "bool", "default": False},
-    }
     rivals = [("partitions", other) for other in ("cluster", "nodes", "preview")]
-    finish(AnsibleModule(options, mutually_exclusive=rivals, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, mutually_exclusive=rivals, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ module: slurm_controller
 short_description: Stop and start the controller's daemons around a change
 description:
   - Runs on the Slurm controller. It ends no job, and drains only nodes that nobody holds.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Is skipped., support: none}

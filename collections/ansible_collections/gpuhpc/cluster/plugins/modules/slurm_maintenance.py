@@ -7,6 +7,8 @@ short_description: Free nodes for a change, and show which jobs that concerns
 description:
   - Runs on the Slurm controller. It ends no job, and never overwrites or lifts someone else's drain.
   - After the change, M(gpuhpc.cluster.slurm_ready) lifts the drain.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Every action only surveys., support: full}
@@ -83,13 +85,15 @@ def act(module: Any) -> dict[str, Any]:
     if not (cluster := store.read_cluster()):
         raise ClusterError("The controller is not set up yet. Run site.yml first.")
     work = Maintenance(slurm, cluster, store.read_nodes(), options["changes"])
-    action = "survey" if module.check_mode else options["action"]
+    action = "survey" if module.check_mode and options["action"] != "take_idle" else options["action"]
     reason = " ".join(options["reason"].replace('"', "'").split())
     if action == "survey":
         return {"changed": False, **work.survey()}
     if action == "take_idle":
-        obstacles = work.take_idle(options["strand_jobs"], reason)
-        return {"changed": len(obstacles) < len(work.hosts), "obstacles": obstacles}
+        obstacles = work.take_idle(options["strand_jobs"], reason, module.check_mode)
+        found = work.survey() if module.check_mode and slurm.jobs() is not None else {}
+        changed = not module.check_mode and len(obstacles) < len(work.hosts)
+        return {**found, "changed": changed, "obstacles": obstacles, "gres": work.new_gres()}
     if action == "cancel":
         resumed = work.cancel()
         return {"changed": bool(resumed), "resumed": resumed}

@@ -86,90 +86,14 @@ node_line:
   sample: NodeName=gpu01 CPUs=8 Boards=1 SocketsPerBoard=1 CoresPerSocket=8 ThreadsPerCore=1 RealMemory=30720
 """
 
-import re
-from ctypes.util import find_library
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._base.runner import attempt, run
-from ..module_utils._facts import host_gpus
-from ..module_utils._gpu import nvlink, nvml
-from ..module_utils._mig import mig_gpus
-from ..module_utils._scratch import scratch
-from ..module_utils._slurm_conf import gres_lines, hardware, node_lines, sockets
-
-WANTED = (
-    "login",
-    "cuda_release",
-    "groups",
-    "node_conf",
-    "gpu_aliases",
-    "gpu_shards",
-    "mig_strategy",
-    "reserved_memory_mb",
-)
-
-
-def probe() -> str:
-    # Before 24.11.6, `slurmd -C` unloads NVML twice and can crash. A preloaded library is never unloaded.
-    # A host from a GPU image has the library even without a GPU.
-    result = attempt(["slurmd", "-C"], environment={"LD_PRELOAD": nvml.LIBRARY} if find_library("nvidia-ml") else {})
-    return result.output or f"nothing, with exit status {result.status}"
-
-
-def slurmd_series() -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d+", run(["slurmd", "--version"]))[:2]))
-
-
-def describe(module: Any) -> dict[str, Any]:
-    options = module.params
-    wanted = {key: options[key] for key in WANTED}
-    record = {**options["identity"], "found": {}, "wanted": wanted}
-    if not options["compute"]:
-        return {"changed": False, "record": record}
-    gpus = host_gpus.read()
-    record["found"], warnings = hardware.describe(probe(), gpus["pci_gpus"], gpus["driver"])
-    record["found"]["infiniband"] = gpus["infiniband"]
-    record["found"]["has_nvswitch"] = bool(gpus["nvswitch"])
-    affinities = sockets.read_affinities() if gpus["driver"]["gpus"] else []
-    rule = sockets.rule_in(options["slurmd_parameters"])
-    record["found"] |= sockets.fit(
-        record["found"]["geometry"], sockets.read_topology(), affinities, rule, slurmd_series() < (25, 11)
-    )
-    record["found"]["mig_layout"] = mig_gpus.layout_name(map(mig_gpus.Gpu.from_dict, gpus["mig"]["gpus"]))
-    record["found"]["nvlink"] = nvlink.read() if gpus["driver"]["gpus"] else nvlink.layout([])
-    record["found"]["scratch_mb"] = scratch.size_mb()
-    node_lines.refuse_corrections(node := node_lines.from_record(record))
-    [line] = node_lines.lines({record["name"]: node})
-    warnings = [f"{record['inventory_name']}: {warning}" for warning in warnings + gres_lines.warnings(record["found"])]
-    return {"changed": False, "record": record, "node_line": line, "warnings": warnings}
+from ..module_utils._facts.slurm_node import OPTIONS, apply
 
 
 def main() -> None:
-    identity = {
-        **{
-            key: {"type": "str", "required": True}
-            for key in ("name", "inventory_name", "hostname", "address", "network")
-        },
-        "full_name": {"type": "str", "default": ""},
-        "in_dns": {"type": "bool", "default": False},
-    }
-    options = {
-        "identity": {"type": "dict", "required": True, "options": identity},
-        "compute": {"type": "bool", "default": True},
-        "login": {"type": "bool", "default": True},
-        "cuda_release": {"type": "str"},
-        "groups": {"type": "list", "elements": "str", "default": []},
-        "node_conf": {"type": "dict", "default": {}},
-        "gpu_aliases": {"type": "dict", "default": {}},
-        "gpu_shards": {"type": "int", "default": 0},
-        "mig_strategy": {"type": "str", "choices": ["mixed", "single"], "default": "mixed"},
-        "slurmd_parameters": {"type": "str", "default": ""},
-        "reserved_memory_mb": {"type": "int"},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), describe)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ short_description: Wait until nodes have registered with valid hardware
 description:
   - Runs on the Slurm controller. Lifts the drains that this collection set on the nodes, and warns of any other.
     A node in the middle of its maintenance stays drained.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Is skipped., support: none}
@@ -42,29 +44,14 @@ RETURN = """
 resumed: {description: Nodes whose drain was lifted., returned: success, type: list, elements: str}
 """
 
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._lifecycle import maintenance_log, readiness
-from ..module_utils._slurm.slurmctld import Slurmctld
-
-
-def wait(module: Any) -> dict[str, Any]:
-    options = module.params
-    request = (options["nodes"], options["timeout_seconds"], options["reshaped"], options["health"])
-    return readiness.wait(Slurmctld(), *request, in_maintenance=maintenance_log.read()["begun"])
+from ..module_utils._lifecycle.slurm_ready import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "nodes": {"type": "list", "elements": "str", "required": True},
-        "reshaped": {"type": "list", "elements": "str", "default": []},
-        "health": {"type": "dict", "default": {}},
-        "timeout_seconds": {"type": "int", "default": 180},
-    }
-    finish(AnsibleModule(options), wait)
+    finish(AnsibleModule(OPTIONS), apply)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ module: slurm_remove
 short_description: Take hosts out of the cluster
 description:
   - Runs on the Slurm controller. Drains the nodes, waits for their jobs, then deletes their records and lines.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Drains and writes nothing., support: full}

@@ -6,6 +6,8 @@ module: slurm_reserve
 short_description: Drain a node for a disruptive change, if it has no job
 description:
   - Runs on the Slurm controller. A busy node is left as it is. M(gpuhpc.cluster.slurm_ready) lifts the drain.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Is skipped., support: none}

@@ -7,6 +7,8 @@ short_description: Keep all of the cluster's local users on a host, with their h
 description:
   - One call serves any number of users. It changes nothing if an id is in conflict.
   - A recorded user who is no longer declared is expired and loses the inventory's keys. No file is deleted.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Changes nothing., support: full}
@@ -28,72 +30,14 @@ RETURN = """
 steps: {description: What it did., returned: success, type: list, elements: str}
 """
 
-import grp
-import pwd
-from pathlib import Path
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._base.runner import run
-from ..module_utils._host import host_system
-from ..module_utils._users import user_homes, user_plan
-
-
-def accounts() -> dict[str, user_plan.Account]:
-    shadow = [line.split(b":") for line in Path("/etc/shadow").read_bytes().splitlines()]
-    expired = {fields[0].decode() for fields in shadow if fields[7:8] == [user_plan.EXPIRED.encode()]}
-    groups = grp.getgrall()
-    return {
-        user.pw_name: user_plan.Account(
-            user.pw_uid,
-            user.pw_gid,
-            user.pw_gecos,
-            user.pw_shell,
-            frozenset(group.gr_name for group in groups if user.pw_name in group.gr_mem),
-            user.pw_name in expired,
-        )
-        for user in pwd.getpwall()
-    }
-
-
-def keep_homes(users: dict[str, Any], record: dict[str, Any], admin: str, module: Any) -> list[str]:
-    """What one user has done to their own home does not stop the others'."""
-    steps = []
-    for user in pwd.getpwall():
-        name = user.pw_name
-        if record["users"].get(name, {}).get("uid") != user.pw_uid or (name == admin and name not in users):
-            continue
-        try:
-            if name in users and user_homes.make_home(user, module.check_mode):
-                steps.append(f"make {user.pw_dir}")
-            if user_homes.install_keys(user, users[name]["ssh_keys"] if name in users else [], module.check_mode):
-                steps.append(f"write the keys of {name}")
-        except (OSError, RuntimeError) as error:
-            module.warn(f"The keys of {name} are not in place: {error}. {user.pw_dir} must exist and be {name}'s.")
-    return steps
-
-
-def converge(module: Any) -> dict[str, Any]:
-    users, record, admin = module.params["users"], module.params["record"], host_system.login_user()["name"]
-    groups = {group.gr_name: group.gr_gid for group in grp.getgrall()}
-    commands = user_plan.commands(users, record, accounts(), groups, admin)
-    for command in [] if module.check_mode else commands:
-        run(command)
-    steps = [" ".join(command) for command in commands]
-    if module.params["network_homes"] or host_system.local_home_identity():
-        steps += keep_homes(users, record, admin, module)
-    return {"changed": bool(steps), "steps": steps, "diff": {"prepared": "\n".join(steps)}}
+from ..module_utils._users.user_accounts import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "users": {"type": "dict", "required": True},
-        "record": {"type": "dict", "required": True},
-        "network_homes": {"type": "bool", "default": False},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ module: user_guide
 short_description: Write the users' guide and the login banner
 description:
   - Writes guide.md and guide.html, and the banner in /etc/motd.d. It lists the modules that this host has.
+notes:
+  - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
   check_mode: {description: Writes nothing., support: full}
@@ -28,65 +30,14 @@ EXAMPLES = """
 
 RETURN = ""
 
-import os
-import re
-from pathlib import Path
-from typing import Any
-
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.file_set import FileSet
 from ..module_utils._base.module_main import finish
-from ..module_utils._base.runner import is_installed
-from ..module_utils._guide import guide_content, guide_html, guide_text
-
-BANNER = Path("/etc/motd.d/gpuhpc")
-
-
-def modules_in(folder: Path) -> list[str]:
-    """A name that starts with a dot is hidden, and `default` only points at another."""
-    paths = (path for path in folder.rglob("*") if path.is_file() and path.name != "default")
-    names = (str(path.relative_to(folder)).removesuffix(".lua") for path in paths)
-    return sorted(name for name in names if re.fullmatch(r"\w[\w.+-]*(/\w[\w.+-]*)*", name, re.ASCII))
-
-
-def converge(module: Any) -> dict[str, Any]:
-    options = module.params
-    folder, work = Path(options["folder"]), Path(options["work_folder"])
-    modules = [name for each in reversed(options["module_folders"]) for name in modules_in(Path(each))]
-    site = guide_content.Site(
-        options["facts"],
-        options["title"] or options["facts"]["name"],
-        options["notes"],
-        list(dict.fromkeys(modules)),
-        str(work) if work.is_dir() else None,
-        is_installed("apptainer"),
-    )
-    guide = guide_content.guide(site)
-    files = FileSet(
-        {
-            folder / "guide.md": guide_text.markdown(guide),
-            folder / "guide.html": guide_html.page(site.title, guide),
-            BANNER: guide_text.plain(guide_content.banner(site, f"{folder}/guide.md, or guide.html beside it")),
-        }
-    )
-    if not module.check_mode:
-        # Whatever root's is, users must be able to enter the folders.
-        os.umask(0o022)
-        files.install()
-    return {"changed": bool(files.after), "diff": files.diff()}
+from ..module_utils._guide.user_guide import OPTIONS, apply
 
 
 def main() -> None:
-    options = {
-        "facts": {"type": "dict", "required": True},
-        "title": {"type": "str", "default": ""},
-        "notes": {"type": "str", "default": ""},
-        "folder": {"type": "path", "required": True},
-        "module_folders": {"type": "list", "elements": "path", "default": []},
-        "work_folder": {"type": "path", "default": "/work"},
-    }
-    finish(AnsibleModule(options, supports_check_mode=True), converge)
+    finish(AnsibleModule(OPTIONS, supports_check_mode=True), apply)
 
 
 if __name__ == "__main__":

@@ -8,10 +8,14 @@ from typing import Any
 
 from .._base import nested_values
 from .._base.errors import ClusterError
-from .._base.records import read_record
+from .._base.formats import Format
 
 PATH = Path("/etc/gpuhpc/accounting.json")
-FIELDS = {"cluster", "port", "database", "dump_folder", "dumps_kept", "accounts"}
+FORMAT = Format(
+    "settings file",
+    ("cluster", "port", "database", "dump_folder", "dumps_kept", "accounts"),
+    "Run site.yml on the controller to write it again.",
+)
 ACCOUNT_KEYS = ("groups", "users", "fairshare", "max_gpus", "max_gpus_per_user", "user_max_gpus")
 # sacctmgr has no quoting for a comma, a space or an equals sign.
 USER_NAME = r"\w[\w.@$-]{0,254}"
@@ -56,4 +60,4 @@ def has_quota(accounts: Mapping[str, Any]) -> bool:
 
 
 def read() -> dict[str, Any]:
-    return read_record(PATH, FIELDS)
+    return FORMAT.read(PATH)

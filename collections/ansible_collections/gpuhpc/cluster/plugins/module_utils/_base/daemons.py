@@ -5,20 +5,14 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
-from .runner import attempt, run
+from .runner import run
 
 PROPERTIES = ("ActiveState", "UnitFileState", "NeedDaemonReload", "InactiveExitTimestampMonotonic")
 
 
 def unit_properties(name: str) -> dict[str, str]:
     lines = run(["systemctl", "show", f"--property={','.join(PROPERTIES)}", name]).splitlines()
-    return dict(line.split("=", 1) for line in lines)
-
-
-def is_settled(name: str) -> bool:
-    """Whether it is enabled, and runs as its unit file says. Never where systemd does not answer."""
-    lines = attempt(["systemctl", "show", f"--property={','.join(PROPERTIES)}", name]).stdout.split()
-    return {"ActiveState=active", "UnitFileState=enabled", "NeedDaemonReload=no"} <= set(lines)
+    return {"UnitFileState": "", **dict(line.split("=", 1) for line in lines)}
 
 
 def changed_since_start(unit: dict[str, str], paths: list[str]) -> list[str]:

@@ -2,42 +2,39 @@
 
 from __future__ import annotations
 
+import grp
 import hashlib
+import pwd
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-# A file elsewhere is still kept, only slower.
-PATTERNS = (
-    "etc/*/*gpuhpc*",
-    "etc/*/*.d/*gpuhpc*",
-    "etc/chrony.conf",
-    "etc/chrony/chrony.conf",
-    "etc/systemd/system/*gpuhpc*",
-    "etc/systemd/system/*.d/*gpuhpc*",
-    "etc/slurm/hooks/*",
-    "etc/slurm/hooks/*/*",
-    "opt/gpuhpc/modulefiles/*/*",
-    "opt/gpuhpc/module-command",
-    "opt/mpich/*/bin/mpiexec",
-    "opt/mpich/*/bin/mpirun",
-    "usr/local/sbin/gpuhpc-*",
-    "var/lib/gpuhpc/driver.json",
-)
 LARGEST = 4 << 20
+NOT_OURS = "no plain file of ours"
 
 
-def fingerprint(content: bytes, mode: int, uid: int = 0, gid: int = 0) -> str:
-    return f"{hashlib.sha256(content).hexdigest()} {mode:04o} {uid}:{gid}"
+def fingerprint(content: bytes, mode: int, owner: str = "root", group: str = "root") -> str:
+    return f"{hashlib.sha256(content).hexdigest()} {mode:04o} {owner}:{group}"
 
 
-def read(root: Path = Path("/")) -> dict[str, str]:
+def describe(path: Path) -> str:
+    info = path.lstat()
+    if not stat.S_ISREG(info.st_mode) or info.st_size > LARGEST:
+        return NOT_OURS
+    try:
+        owner, group = pwd.getpwuid(info.st_uid).pw_name, grp.getgrgid(info.st_gid).gr_name
+    except KeyError:
+        return NOT_OURS
+    return fingerprint(path.read_bytes(), stat.S_IMODE(info.st_mode), owner, group)
+
+
+def read(patterns: Iterable[str], root: Path = Path("/")) -> dict[str, str]:
     """Only what every user may read, because facts get into logs and caches."""
     found = {}
-    for path in (path for pattern in PATTERNS for path in root.glob(pattern)):
+    for path in (path for pattern in patterns for path in root.glob(pattern.lstrip("/"))):
         # Another run's staged file may be gone by now.
         with suppress(FileNotFoundError):
-            info = path.lstat()
-            if stat.S_ISREG(info.st_mode) and info.st_mode & stat.S_IROTH and info.st_size <= LARGEST:
-                found[str(path)] = fingerprint(path.read_bytes(), stat.S_IMODE(info.st_mode), info.st_uid, info.st_gid)
+            if path.lstat().st_mode & stat.S_IROTH and (description := describe(path)) != NOT_OURS:
+                found[str(path)] = description
     return found

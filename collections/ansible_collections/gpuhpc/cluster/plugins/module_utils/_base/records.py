@@ -3,35 +3,24 @@
 from __future__ import annotations
 
 import fcntl
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from .errors import ClusterError
+from .formats import Format
 
-FORMAT = 1
 Record = dict[str, Any]
-NODE_FIELDS = {"name", "inventory_name", "hostname", "address", "network", "in_dns", "found", "wanted"}
-CLUSTER_FIELDS = {"controller", "base_files", "slurm_conf", "cgroup_conf", "partitions", "extra_files"}
-RECORD_AGAIN = "Restore it from a backup, or delete it and run site.yml on that host."
-
-
-def serialize(record: Record) -> str:
-    return json.dumps({**record, "format": FORMAT}, indent=2) + "\n"
-
-
-def read_record(path: Path, fields: set[str], fix: str = RECORD_AGAIN) -> Record:
-    try:
-        record = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
-        raise ClusterError(f"The record {path} is unreadable ({error}). {fix}") from None
-    if isinstance(record, dict) and record.get("format", FORMAT) != FORMAT:
-        raise ClusterError(f"The record {path} has format {record['format']}. Use the newer collection that wrote it.")
-    if not isinstance(record, dict) or not fields <= record.keys():
-        raise ClusterError(f"The record {path} is incomplete. {fix}")
-    return {key: value for key, value in record.items() if key != "format"}
+HOST_FORMAT = Format(
+    "record",
+    ("name", "inventory_name", "hostname", "address", "network", "in_dns", "found", "wanted"),
+    "Restore it from a backup, or delete it and run site.yml on that host.",
+)
+CLUSTER_FORMAT = Format(
+    "record",
+    ("controller", "base_files", "slurm_conf", "cgroup_conf", "partitions", "extra_files"),
+    "Restore it from a backup, or delete it and run site.yml on the controller.",
+)
 
 
 class RecordStore:
@@ -45,10 +34,10 @@ class RecordStore:
         return self.folder / "nodes" / f"{name}.json"
 
     def read_cluster(self) -> Record | None:
-        return read_record(self.cluster_path, CLUSTER_FIELDS) if self.cluster_path.exists() else None
+        return CLUSTER_FORMAT.read(self.cluster_path) if self.cluster_path.exists() else None
 
     def read_nodes(self) -> dict[str, Record]:
-        return {path.stem: read_record(path, NODE_FIELDS) for path in sorted(self.folder.glob("nodes/*.json"))}
+        return {path.stem: HOST_FORMAT.read(path) for path in sorted(self.folder.glob("nodes/*.json"))}
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -7,15 +7,12 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from .._base import daemons
 from .._base.errors import ClusterError
 from .._base.runner import attempt, is_installed
 from .._nvidia.nvidia_redist import RECEIPT_NAME
 from .._scratch import scratch
 
 SELINUX_CONFIG = Path("/etc/selinux/config")
-# Every host has these, so reading them here spares each two calls.
-COMMON_UNITS = ("gpuhpc-scratch", "gpuhpc-names.path")
 
 
 def has_selinux() -> bool:
@@ -60,7 +57,6 @@ def read() -> dict[str, Any]:
         "refreshes_firewall": Path("/etc/systemd/system/gpuhpc-firewall.path").exists(),
         "has_scratch": has_scratch(),
         "linker_cache_is_stale": linker_cache_is_stale(),
-        "settled_units": list(filter(daemons.is_settled, COMMON_UNITS)),
         "has_selinux": has_selinux(),
         "has_nfs_home": attempt(["findmnt", "--types=nfs,nfs4,autofs", "--target=/home"]).ok,
         "cuda_toolkits": {

@@ -1,4 +1,4 @@
-"""Holds a node's bandwidth against that of the nodes with the same GPUs and links."""
+"""Compares a node's bandwidth with that of the nodes with the same GPUs and links."""
 
 from __future__ import annotations
 
@@ -8,12 +8,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._base import file_set
-from .._base.records import Record, RecordStore, read_record, serialize
+from .._base.formats import Format
+from .._base.records import Record, RecordStore
 from .._gpu import nvlink
 from .._slurm.slurmctld import OUR_REASON, Slurmctld
 
 # Only a test that passes lifts this drain.
 REASON = "gpuhpc bandwidth: "
+FORMAT = Format("list of results", ("nodes",), "Delete it; the next tests measure the nodes again.")
 Rates = Mapping[str, float]
 
 
@@ -33,7 +35,7 @@ def judge(store: RecordStore, slurm: Slurmctld, measured: Mapping[str, Rates], p
     """`measured` is by inventory name. A node that has no peer is held against its own last result."""
     path = store.folder / "bandwidth.json"
     records = {name: record for name, record in store.read_nodes().items() if record["found"]}
-    stored = read_record(path, {"nodes"})["nodes"] if path.exists() else {}
+    stored = FORMAT.read(path)["nodes"] if path.exists() else {}
     new: dict[str, Any] = {
         name: {"kind": kind(record), "rates": measured[record["inventory_name"]]}
         for name, record in records.items()
@@ -55,5 +57,5 @@ def judge(store: RecordStore, slurm: Slurmctld, measured: Mapping[str, Rates], p
             # The caller lifts that, as it does for the other nodes.
             if was_slow:
                 slurm.set_drain([name], OUR_REASON + "testing its bandwidth")
-    file_set.write_together({path: serialize({"nodes": stored})})
+    file_set.write_together({path: FORMAT.serialize({"nodes": stored})})
     return {"changed": True, "slow": slow}

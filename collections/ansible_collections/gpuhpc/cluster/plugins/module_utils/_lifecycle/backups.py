@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import shutil
 import tempfile
 import time
@@ -12,13 +11,15 @@ from typing import Any
 
 from .._accounting import accounting_settings, database, database_dumps
 from .._base.errors import ClusterError
-from .._base.records import FORMAT, RecordStore, serialize
+from .._base.formats import Format
+from .._base.records import RecordStore
 from .._base.runner import attempt, run
 from .._slurm import host_slurm, recovery
 from .._slurm.slurmctld import Slurmctld
 from .._slurm_conf import conf_reader, conf_text
 
 MANIFEST = Path("/var/lib/gpuhpc/backup.json")
+FORMAT = Format("backup", ("kept", "running_jobs"), "Use another archive of playbooks/backup.yml.")
 KEY = Path("/etc/munge/munge.key")
 # slurmctld writes a change out within five.
 SAVE_SECONDS = 6
@@ -67,7 +68,7 @@ def write(folder: Path, slurm: Slurmctld) -> Path:
         queue, asked = slurm.queue(), time.monotonic()
         running = [job.id for job in queue or [] if job.nodes]
         staged = {MANIFEST: Path(work, MANIFEST.name)}
-        staged[MANIFEST].write_text(serialize({"kept": host_slurm.kept_settings(), "running_jobs": running}))
+        staged[MANIFEST].write_text(FORMAT.serialize({"kept": host_slurm.kept_settings(), "running_jobs": running}))
         if accounting_settings.PATH.exists():
             staged[recovery.DUMP] = database_dumps.write({**accounting_settings.read(), "dump_folder": work}, "dump")
         time.sleep(0 if queue is None else max(asked + SAVE_SECONDS - time.monotonic(), 0))
@@ -80,10 +81,7 @@ def read_manifest(archive: Path) -> dict[str, Any]:
     result = attempt(["tar", "--extract", "--to-stdout", f"--file={archive}", inside(MANIFEST)], timeout=TAR_SECONDS)
     if not result.ok:
         raise ClusterError(f"restore_file is no whole backup of playbooks/backup.yml: {result.stderr.strip()[-300:]}")
-    manifest = dict(json.loads(result.stdout))
-    if manifest["format"] != FORMAT:
-        raise ClusterError(f"The backup has format {manifest['format']}. Use the newer collection that wrote it.")
-    return manifest
+    return FORMAT.parse(result.stdout, "in restore_file")
 
 
 def restore(archive: Path, jobs_on_nodes: Iterable[str], check_mode: bool) -> bool:

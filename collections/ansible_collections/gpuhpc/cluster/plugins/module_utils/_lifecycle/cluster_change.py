@@ -9,11 +9,12 @@ from typing import Any
 from .._base import file_set, hostlist
 from .._base.errors import ClusterError
 from .._base.file_set import FileSet
-from .._base.records import Record, RecordStore, serialize
+from .._base.records import CLUSTER_FORMAT, HOST_FORMAT, Record, RecordStore
 from .._slurm import change_guards, job_queue
 from .._slurm.change_guards import differing, reshaped_nodes
 from .._slurm.slurmctld import Slurmctld
 from .._slurm_conf import (
+    change_summary,
     cluster_addresses,
     conf_text,
     config_files,
@@ -121,9 +122,11 @@ class ClusterChange:
 
     def file_changes(self, cluster: Record, files: Mapping[str, str]) -> FileSet:
         # Records come first: a slurm.conf without them would look like someone else's cluster.
-        wanted: dict[Path, str | None] = {self.store.cluster_path: serialize(cluster)}
+        wanted: dict[Path, str | None] = {self.store.cluster_path: CLUSTER_FORMAT.serialize(cluster)}
         wanted.update({self.store.node_path(name): None for name in self.old_records})
-        wanted.update({self.store.node_path(name): serialize(record) for name, record in self.records.items()})
+        wanted.update(
+            {self.store.node_path(name): HOST_FORMAT.serialize(record) for name, record in self.records.items()}
+        )
         wanted.update({self.conf_dir / name: None for name in (self.old_cluster or {}).get("extra_files", {})})
         if self.has_our_submit_script():
             wanted.update({self.conf_dir / name: None for name in (job_submit.SCRIPT, job_submit.SITES_SCRIPT)})
@@ -144,6 +147,16 @@ class ClusterChange:
             (nodes.keys() - used, "is in no partition and gets no jobs. Add one of its groups to slurm_partitions."),
         ]
         return [f"{hostlist.fold(names)} {text}" for names, text in notes if names]
+
+    def summary(self, changes: FileSet, slurm_conf: str, action: str) -> list[str]:
+        lines = change_summary.describe(self.old_settings, conf_text.file_settings(slurm_conf))
+        derived = ("slurm.conf", node_manifest.NAME)
+        if others := [path.name for path in changes.after if path.parent == self.conf_dir and path.name not in derived]:
+            lines.append(f"{', '.join(others)} changed")
+        if action != "nothing":
+            lines.append("slurmctld reconfigured" if action == "reconfigure" else "slurmctld restarted")
+        lines += [f"{name} drained: {alarm}" for name, alarm in self.alarms.items()]
+        return lines or ["the cluster's records brought up to date"]
 
     def replace_partitions(self, partitions: Record) -> dict[str, Any]:
         return self.apply(self.old_cluster and {**self.old_cluster, "partitions": partitions}, [], ())
@@ -187,6 +200,7 @@ class ClusterChange:
         return {
             "changed": changed,
             "controller_action": action,
+            "summary": self.summary(changes, files["slurm.conf"], action) if changed else [],
             "diff": changes.diff(),
             "warnings": warnings,
             "files": {name: files[name] for name in config_files.GENERATED_FILES},
@@ -194,9 +208,7 @@ class ClusterChange:
             "reshaped": sorted(reshaped),
             "pending": sorted(self.pending),
             "added": sorted(self.records.keys() - self.old_records.keys()),
-            "expected": {
-                each["name"]: node_manifest.expected(self.records[each["name"]]["found"]) for each in incoming
-            },
+            "expected": {name: node_manifest.expected(record["found"]) for name, record in self.records.items()},
             "has_new_sources": bool(set(sources) - set(cluster_addresses.firewall_sources(self.old_records))),
             "controller_address": cluster["controller"]["address"],
             "host_count": len(self.records),

@@ -14,7 +14,7 @@ from .._base.runner import run
 from .._slurm import job_queue
 from .._slurm.job_queue import Job
 from .._slurm.slurmctld import WAITING_FOR_MAINTENANCE, Slurmctld
-from .._slurm_conf import node_lines, partition_lines
+from .._slurm_conf import conf_text, node_lines, partition_lines
 from .._slurm_conf.node_lines import Node
 from .._slurm_conf.partition_lines import Partition
 from . import maintenance_log
@@ -79,14 +79,23 @@ class Maintenance:
             name: each["inventory_name"] for name, each in self.records.items() if each["inventory_name"] in changes
         }
 
-    def stranded(self, queue: Sequence[Job]) -> list[Job]:
-        """Queued jobs that some node suits now, and none afterwards."""
-        before = node_lines.compute_nodes(self.records)
-        after = dict(before)
+    def changed_nodes(self) -> dict[str, Node]:
+        after = {}
         for name, host in self.hosts.items():
             record = self.records[name]
             if (devices := self.changes[host]) is not None:
                 after[name] = node_lines.from_record({**record, "found": {**record["found"], "detected_gpus": devices}})
+        return after
+
+    def new_gres(self) -> dict[str, str | None]:
+        return {
+            self.hosts[name]: conf_text.value_of(node.settings, "Gres") for name, node in self.changed_nodes().items()
+        }
+
+    def stranded(self, queue: Sequence[Job]) -> list[Job]:
+        """Queued jobs that some node suits now, and none afterwards."""
+        before = node_lines.compute_nodes(self.records)
+        after = {**before, **self.changed_nodes()}
         waiting = [job for job in queue if job.is_pending and job.requests]
         lost = can_run(waiting, self.partitions, before.values()) - can_run(waiting, self.partitions, after.values())
         return [job for job in waiting if job in lost]
@@ -104,13 +113,15 @@ class Maintenance:
             "stranded": describe_stranded(stranded) if stranded else "",
         }
 
-    def take_idle(self, may_strand: bool, reason: str) -> dict[str, str]:
+    def take_idle(self, may_strand: bool, reason: str, check_mode: bool = False) -> dict[str, str]:
         """Drains the nodes that can change now. Returns why each other one cannot."""
-        if self.slurm.jobs() is None:
+        if (running := self.slurm.jobs()) is None:
             return dict.fromkeys(self.hosts.values(), "slurmctld does not answer, so the node may be running jobs")
         survey = self.survey()
         if survey["stranded"] and not may_strand:
             return dict.fromkeys(self.hosts.values(), survey["stranded"].rstrip("."))
+        if check_mode:
+            return {host: survey["jobs"][host] for name, host in self.hosts.items() if name in running.nodes}
         busy = {name: host for name, host in self.hosts.items() if not self.slurm.drain_if_idle(name, reason)}
         self.slurm.drain(self.hosts.keys() - busy.keys(), reason)
         jobs = self.survey()["jobs"] if busy else {}

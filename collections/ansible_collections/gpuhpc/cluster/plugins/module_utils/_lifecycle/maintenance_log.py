@@ -6,13 +6,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .._base import file_set
-from .._base.records import Record, RecordStore, read_record, serialize
+from .._base.formats import Format
+from .._base.records import Record, RecordStore
 
 PATH = RecordStore().folder / "maintenance.json"
+FORMAT = Format(
+    "maintenance log",
+    ("begun", "tasks_done"),
+    "Restore it from a backup. If you delete it, maintain_tasks runs again on every node.",
+)
 
 
 def read() -> Record:
-    return read_record(PATH, {"begun", "tasks_done"}) if PATH.exists() else {"begun": [], "tasks_done": {}}
+    return FORMAT.read(PATH) if PATH.exists() else {"begun": [], "tasks_done": {}}
 
 
 @contextmanager
@@ -21,4 +27,4 @@ def editing() -> Iterator[Record]:
         log = read()
         yield log
         if log != read():
-            file_set.write_together({PATH: serialize(log)})
+            file_set.write_together({PATH: FORMAT.serialize(log)})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from .._base.errors import ClusterError
@@ -11,6 +12,8 @@ from .._slurm import drain_owners
 from .._slurm.slurmctld import NodeState, Slurmctld
 
 UNLISTED = NodeState(frozenset({"UNKNOWN"}))
+# By node: its `faults`, and whom it was last `held_for`.
+Health = Mapping[str, Mapping[str, Any]]
 
 
 def remedy(name: str, state: NodeState, is_in_maintenance: bool) -> str:
@@ -21,33 +24,52 @@ def remedy(name: str, state: NodeState, is_in_maintenance: bool) -> str:
     return f"When that is settled: scontrol update NodeName={name} State=RESUME"
 
 
-def wait(
-    slurm: Slurmctld,
-    names: list[str],
-    timeout_seconds: int,
-    reshaped: Collection[str] = (),
-    health: Mapping[str, Mapping[str, Any]] | None = None,
-    in_maintenance: Collection[str] = (),
-) -> dict[str, Any]:
-    """`health` has the nodes' `faults`, and whom they were last `held_for`."""
-    deadline = time.monotonic() + timeout_seconds
-    updated: dict[str, str] = {}
-    reloaded: set[str] = set()
+@dataclass(frozen=True)
+class Review:
+    states: dict[str, NodeState]
+    # By node: why it has not registered.
+    problems: dict[str, str]
+    # By node: the reason that it should be drained with, or nothing to lift its drain.
+    updates: dict[str, str]
 
+    def warnings(self, resumed: Collection[str], in_maintenance: Collection[str]) -> list[str]:
+        return [
+            f"{name} takes no jobs ({state.reason}). {remedy(name, state, name in in_maintenance)}"
+            for name, state in self.states.items()
+            if state.is_held and name not in resumed
+        ]
+
+
+def review(slurm: Slurmctld, names: list[str], health: Health, in_maintenance: Collection[str]) -> Review:
     def wanted_reason(name: str, state: NodeState) -> str | None:
-        report = (health or {}).get(name)
+        report = health.get(name)
         if report is None and state.is_drained_by_health:
             return None
         faults, held_for = (report["faults"], report["held_for"]) if report else ([], None)
         return drain_owners.wanted_reason(state, faults, held_for, name not in in_maintenance)
 
+    listed = slurm.nodes()
+    states = {name: listed.get(name, UNLISTED) for name in names}
+    problems = {name: problem for name, state in states.items() if (problem := state.registration_problem)}
+    reasons = {name: wanted_reason(name, state) for name, state in states.items() if name not in problems}
+    return Review(states, problems, {name: reason for name, reason in reasons.items() if reason is not None})
+
+
+def wait(
+    slurm: Slurmctld,
+    names: list[str],
+    timeout_seconds: int,
+    reshaped: Collection[str] = (),
+    health: Health | None = None,
+    in_maintenance: Collection[str] = (),
+) -> dict[str, Any]:
+    deadline = time.monotonic() + timeout_seconds
+    updated: dict[str, str] = {}
+    reloaded: set[str] = set()
     while True:
-        listed = slurm.nodes()
-        states = {name: listed.get(name, UNLISTED) for name in names}
-        problems = {name: problem for name, state in states.items() if (problem := state.registration_problem)}
-        reasons = {name: wanted_reason(name, state) for name, state in states.items() if name not in problems}
-        updates = {name: reason for name, reason in reasons.items() if reason is not None}
-        changed = [name for name in reasons if updates.get(name) == "" or name in reshaped]
+        found = review(slurm, names, health or {}, in_maintenance)
+        states, problems, updates = found.states, found.problems, found.updates
+        changed = [name for name in states if name not in problems and (updates.get(name) == "" or name in reshaped)]
         # slurmctld ties shards to GPUs only at its start, by the Gres that a node last registered with. Until the
         # next start, it would hand out new shards on GPUs that other jobs have whole.
         if untied := {name for name in changed if states[name].has_shards} - reloaded:
@@ -69,9 +91,4 @@ def wait(
             + "\nRead /var/log/slurm/slurmd.log there, and check that it and the controller reach each other's ports."
         )
     resumed = sorted(name for name, reason in updated.items() if not reason)
-    warnings = [
-        f"{name} takes no jobs ({state.reason}). {remedy(name, state, name in in_maintenance)}"
-        for name, state in states.items()
-        if state.is_held and name not in resumed
-    ]
-    return {"changed": bool(updated), "resumed": resumed, "warnings": warnings}
+    return {"changed": bool(updated), "resumed": resumed, "warnings": found.warnings(resumed, in_maintenance)}

@@ -2,34 +2,27 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from .._base.errors import ClusterError
 from .._base.file_set import FileSet
+from .._base.formats import Format
 from .._base.runner import run
 from . import mig_change
 from .mig_driver import MigDriver
 from .mig_plan import Rule
 
-FORMAT = 1
+FORMAT = Format("MIG layout", ("rules",), "Run site.yml to write it again.", sorts_keys=True)
 LAYOUT = Path("/var/lib/gpuhpc/mig.json")
 
 
 def stored_form(rules: Sequence[Rule]) -> FileSet:
-    return FileSet({LAYOUT: json.dumps({"format": FORMAT, "rules": rules}, indent=2, sort_keys=True) + "\n"})
+    return FileSet({LAYOUT: FORMAT.serialize({"rules": rules})})
 
 
 def read() -> list[Rule]:
-    try:
-        stored = json.loads(LAYOUT.read_bytes())
-        found_format, rules = stored["format"], list(stored["rules"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise ClusterError(f"{LAYOUT} is unreadable ({error}). Run site.yml to write it again.") from None
-    if found_format != FORMAT:
-        raise ClusterError(f"{LAYOUT} has format {found_format}. Use the newer collection that wrote it.")
-    return rules
+    return list(FORMAT.read(LAYOUT)["rules"])
 
 
 def make_device_files() -> None:

@@ -9,9 +9,10 @@ from typing import Any
 
 from .._base import digests, downloads
 from .._base.file_set import FileSet
+from .._base.formats import Format
 from . import nvidia_redist
 
-FORMAT = 1
+FORMAT = Format("bundle's description", (), "That is no finished bundle. Make one with playbooks/bundle.yml.")
 DESCRIPTION = "bundle.json"
 CHECKSUMS = "SHA256SUMS"
 TARBALLS = {"slurm_build": "slurm/slurm-{}.tar.bz2", "mpich": "mpich/mpich-{}.tar.gz"}
@@ -65,7 +66,7 @@ class Bundle:
         """Returns whether the lists changed."""
         listing = "".join(f"{digest}  {name}\n" for name, digest in sorted(self.listed.items()))
         files = FileSet(
-            {self.root / CHECKSUMS: listing, self.root / DESCRIPTION: json.dumps({"format": FORMAT}) + "\n"}
+            {self.root / CHECKSUMS: listing, self.root / DESCRIPTION: json.dumps({"format": FORMAT.version}) + "\n"}
         )
         files.install()
         return bool(files.after)

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from .._base.errors import ClusterError
+from .._base.formats import Format
 from .._base.runner import attempt
 
 RECEIPT = Path("/var/lib/gpuhpc/driver.json")
-RECEIPT_FORMAT = 1
+FORMAT = Format("receipt", ("choice",), "Delete it, and the installed driver is kept as it is.")
 UNINSTALLER = Path("/usr/bin/nvidia-uninstall")
 VERSION = r"[3-9]\d\d(?:\.\d+){1,2}"
 PACKAGE_NAME = re.compile(r"nvidia|^libcuda|^cuda-drivers|^libnv(cuvid|optix|sdm)")
@@ -39,15 +38,7 @@ def packages_to_hold(packages: Mapping[str, str]) -> set[str]:
 
 
 def read_receipt(path: Path = RECEIPT) -> dict[str, Any] | None:
-    if not path.exists():
-        return None
-    try:
-        receipt = json.loads(path.read_bytes())
-        if receipt["format"] != RECEIPT_FORMAT:
-            raise ClusterError(f"{path} has format {receipt['format']}. Use the newer collection that wrote it.")
-        return dict(receipt["choice"])
-    except (ValueError, KeyError, TypeError):
-        raise ClusterError(f"{path} is unreadable. Delete it, and the installed driver is kept as it is.") from None
+    return dict(FORMAT.read(path)["choice"]) if path.exists() else None
 
 
 def read() -> dict[str, Any]:

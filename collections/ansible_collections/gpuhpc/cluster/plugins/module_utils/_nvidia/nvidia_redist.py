@@ -10,9 +10,10 @@ from typing import Any
 
 from .._base.digests import verify
 from .._base.errors import ClusterError
+from .._base.formats import Format
 from .._base.runner import run
 
-RECEIPT_FORMAT = 1
+FORMAT = Format("receipt", ("version", "components"), "Delete its folder, and run site.yml to install that again.")
 RECEIPT_NAME = ".gpuhpc-receipt.json"
 PLATFORMS = {"x86_64": "linux-x86_64", "aarch64": "linux-sbsa"}
 # NVIDIA splits and renames components between releases. Each set names those that a release must have,
@@ -69,13 +70,21 @@ class Toolkit:
     def __init__(self, prefix: Path, version: str, components: str) -> None:
         self.prefix = prefix
         self.receipt_path = prefix / RECEIPT_NAME
-        self.request = {"format": RECEIPT_FORMAT, "version": version, "components": components}
+        self.request = {"version": version, "components": components}
 
     def is_foreign(self) -> bool:
         return (self.prefix / "bin" / "nvcc").exists() and not self.receipt_path.exists()
 
+    def read_receipt(self) -> dict[str, Any]:
+        """Empty where it is missing or damaged, so that the toolkit is installed again."""
+        try:
+            receipt = json.loads(self.receipt_path.read_bytes())
+            return {"request": FORMAT.current(receipt["request"], self.receipt_path), "sizes": dict(receipt["sizes"])}
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return {}
+
     def is_complete(self) -> bool:
-        receipt = json.loads(self.receipt_path.read_text()) if self.receipt_path.exists() else {}
+        receipt = self.read_receipt()
         return receipt.get("request") == self.request and self.sizes(receipt["sizes"]) == receipt["sizes"]
 
     def sizes(self, names: list[str]) -> dict[str, int]:
@@ -83,7 +92,7 @@ class Toolkit:
 
     def closed_folders(self) -> list[Path]:
         """Those that a strict umask has closed to users."""
-        names = json.loads(self.receipt_path.read_text()).get("sizes", {}) if self.receipt_path.exists() else {}
+        names = self.read_receipt().get("sizes", {})
         folders = {self.prefix / parent for name in names for parent in Path(name).parents}
         return [folder for folder in sorted(folders) if folder.is_dir() and folder.stat().st_mode & 0o055 != 0o055]
 
@@ -108,4 +117,4 @@ class Toolkit:
         # The archives fill lib, and nvcc looks in lib64.
         if not (self.prefix / "lib64").exists():
             (self.prefix / "lib64").symlink_to("lib")
-        self.write_receipt({"request": self.request, "sizes": self.sizes(names)})
+        self.write_receipt({"request": {"format": FORMAT.version, **self.request}, "sizes": self.sizes(names)})

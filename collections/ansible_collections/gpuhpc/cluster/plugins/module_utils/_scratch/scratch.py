@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import stat
 import syslog
@@ -12,9 +11,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from .._base.errors import ClusterError
+from .._base.formats import Format
 from .._base.runner import attempt
 
-FORMAT = 1
+FORMAT = Format("settings file", ("devices", "mount_point", "required"), "Run site.yml on this host.")
 SETTINGS = Path("/etc/gpuhpc/scratch.json")
 # While this exists, the node takes no job without its scratch.
 EXPECTED = Path("/var/lib/gpuhpc/scratch-expected")
@@ -37,17 +37,12 @@ class Settings:
     required: bool | None
 
     def serialize(self) -> str:
-        return json.dumps({**asdict(self), "format": FORMAT}, indent=2) + "\n"
+        return FORMAT.serialize(asdict(self))
 
 
 def read_settings() -> Settings:
-    try:
-        stored = json.loads(SETTINGS.read_bytes())
-        if stored.pop("format") == FORMAT:
-            return Settings(**stored)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        pass
-    raise ClusterError(f"{SETTINGS} is missing, damaged or of another format. Run site.yml on this host.")
+    stored = FORMAT.read(SETTINGS)
+    return Settings(stored["devices"], stored["mount_point"], stored["required"])
 
 
 def working_top() -> Path | None:
@@ -114,6 +109,24 @@ def lay_out(top: Path) -> None:
             for path in [*jobs.iterdir(), *slurms.iterdir()]:
                 remove(path)
             stamp.touch()
+
+
+def is_laid_out(top: Path) -> bool:
+    """Whether lay_out would neither change nor refuse anything."""
+    modes = {USERS: 0o755, "gpuhpc": 0o755, JOBS: 0o755, SLURMS_OWN: 0o1777}
+    try:
+        found = {name: (top / name).lstat() for name in modes}
+    except OSError:
+        return False
+    return (
+        bool(top.stat().st_mode & stat.S_IXOTH)
+        and all(stat.S_ISDIR(each.st_mode) and each.st_uid == os.geteuid() for each in found.values())
+        and all(
+            stat.S_IMODE(found[name].st_mode) and not found[name].st_mode & 0o022 & ~mode
+            for name, mode in modes.items()
+        )
+        and (top / JOBS / f".boot-{BOOT_ID.read_text().strip()}").exists()
+    )
 
 
 def give(folder: Path, uid: int, gid: int) -> None:

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from .._base import file_set
-from .._base.records import Record, read_record, serialize
+from .._base.formats import Format
+from .._base.records import Record
 
 PATH = Path("/var/lib/gpuhpc/takeover.json")
+FORMAT = Format("marker", ("playbook", "kept", "is_complete"), "Delete it, and run the restore or the adoption again.")
 DUMP = Path("/var/lib/gpuhpc/accounting.sql.gz")
 
 
 def read() -> Record | None:
-    return read_record(PATH, {"playbook", "kept", "is_complete"}) if PATH.exists() else None
+    return FORMAT.read(PATH) if PATH.exists() else None
 
 
 def write(playbook: str, kept: dict[str, Any], is_complete: bool) -> None:
-    file_set.write_together({PATH: serialize({"playbook": playbook, "kept": kept, "is_complete": is_complete})})
+    file_set.write_together({PATH: FORMAT.serialize({"playbook": playbook, "kept": kept, "is_complete": is_complete})})

@@ -10,13 +10,15 @@ from typing import Any
 
 from .._base import nested_values
 from .._base.errors import ClusterError
-from .._base.records import Record, RecordStore, read_record
+from .._base.formats import Format
+from .._base.records import Record, RecordStore
 
 PATH = RecordStore().folder / "users.json"
 NAME = r"[a-z_][a-z0-9_.-]{0,31}"
 FIRST_ORDINARY_ID = 1000
 REPAIR = "Restore it from a backup, or mend it by hand. Do not delete it: it keeps former users' ids from being reused."
 EMPTY: Record = {"users": {}, "groups": {}}
+FORMAT = Format("record", tuple(EMPTY), REPAIR)
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Known:
 
 
 def read() -> Record:
-    return read_record(PATH, set(EMPTY), REPAIR) if PATH.exists() else EMPTY
+    return FORMAT.read(PATH) if PATH.exists() else EMPTY
 
 
 def group_ids(value: Any) -> dict[str, int | None]:

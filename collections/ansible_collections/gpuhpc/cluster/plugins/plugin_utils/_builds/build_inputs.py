@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import json
 import re
@@ -16,8 +17,15 @@ MAIN_PACKAGE = {
 }
 
 
+@functools.cache
+def digest_of_version(path: Path, _changed: int, _size: int) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
 def file_digest(path: str | Path) -> str:
-    return hashlib.sha256(Path(path).expanduser().read_bytes()).hexdigest()
+    """Preflight asks once for each host."""
+    file = Path(path).expanduser()
+    return digest_of_version(file, file.stat().st_ctime_ns, file.stat().st_size)
 
 
 def bare_checksum(checksum: str) -> str:

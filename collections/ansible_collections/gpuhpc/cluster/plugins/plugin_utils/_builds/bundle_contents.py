@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -19,24 +20,13 @@ def compiles(settings: Settings, role: str) -> bool:
     return bool(settings[f"{role}_enabled"] and not settings.get(f"{role}_prebuilt_dir"))
 
 
-def files(settings: Settings) -> Iterator[dict[str, str]]:
-    for role, pattern in bundle.TARBALLS.items():
-        version = settings[f"{role}_version"]
-        address = settings[f"{role}_source"] or settings[f"{role}_default_source"].replace(
-            f"{{{{ {role}_version }}}}", version
-        )
-        if compiles(settings, role) and "://" in address:
-            yield {
-                "name": pattern.format(version),
-                "address": address,
-                "checksum": source_checks.tarball_checksum(settings, role),
-            }
-    if settings["nvidia_driver_enabled"] and "://" in (address := settings["nvidia_driver_runfile"]):
-        yield {
-            "name": source_checks.runfile_in_bundle(address),
-            "address": address,
-            "checksum": source_checks.runfile_checksum(settings),
-        }
+def checked(download: Mapping[str, str]) -> dict[str, str]:
+    checksum = build_inputs.bare_checksum(download["checksum"])
+    if not re.fullmatch(r"[0-9a-f]{64}", checksum):
+        raise ClusterError(f"{download['name']} needs its SHA-256, 64 hex digits, in {download['checksum_variable']}.")
+    if not re.fullmatch(r"\w[\w.+-]*(/\w[\w.+-]*)*", download["name"]):
+        raise ClusterError(f"A bundle cannot hold a file named {download['name']!r:.80}. Correct its version.")
+    return {"name": download["name"], "address": download["address"], "checksum": checksum}
 
 
 def archives(settings: Settings) -> Iterator[dict[str, Any]]:
@@ -63,11 +53,12 @@ def archives(settings: Settings) -> Iterator[dict[str, Any]]:
             }
 
 
-def of_all(settings_by_host: Mapping[str, Settings]) -> dict[str, list[Any]]:
+def of_all(by_host: Mapping[str, tuple[Settings, list[dict[str, str]]]]) -> dict[str, list[Any]]:
+    """Each host has its settings, and the downloads that the roles declare for it."""
     by_name: dict[str, dict[str, str]] = {}
     requests = {}
-    for host, settings in settings_by_host.items():
-        for file in files(settings):
+    for host, (settings, downloads) in by_host.items():
+        for file in map(checked, downloads):
             if by_name.setdefault(file["name"], file)["checksum"] != file["checksum"]:
                 raise ClusterError(
                     f"{host} wants another {file['name']} than an earlier host, and a bundle holds one. Give all hosts "

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import io
-import tempfile
 import zipfile
 from pathlib import Path
-
-from ...module_utils._base.installed_files import fingerprint
 
 SOURCE = Path(__file__).parents[2] / "module_utils"
 # -I keeps the caller's PYTHONPATH and user packages out.
@@ -23,14 +20,3 @@ def content() -> bytes:
         for name, member in {**members, "gpuhpc/__init__.py": b"", "__main__.py": MAIN}.items():
             archive.writestr(zipfile.ZipInfo(name), member)
     return file.getvalue()
-
-
-def is_installed(found: str | None) -> bool:
-    return found == fingerprint(content(), 0o755)
-
-
-def write(folder: str) -> str:
-    """Returns the path of a new file in the folder."""
-    with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-        file.write(content())
-    return file.name

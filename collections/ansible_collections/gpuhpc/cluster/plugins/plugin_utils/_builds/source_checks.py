@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -29,14 +28,9 @@ def local_file(variable: str, path: str) -> Path:
 
 def bundled(folder: str, name: str) -> Path:
     root = Path(folder).expanduser().resolve()
-    try:
-        found_format = json.loads((root / bundle.DESCRIPTION).read_bytes())["format"]
-    except (OSError, ValueError, KeyError, TypeError):
-        raise ClusterError(
-            f"common_bundle ({folder}) is no finished bundle. Make one with playbooks/bundle.yml."
-        ) from None
-    if found_format != bundle.FORMAT:
-        raise ClusterError(f"The bundle {folder} has format {found_format}. Use the newer collection that made it.")
+    if not (root / bundle.DESCRIPTION).is_file():
+        raise ClusterError(f"common_bundle ({folder}) is no finished bundle. Make one with playbooks/bundle.yml.")
+    bundle.FORMAT.read(root / bundle.DESCRIPTION)
     if not (root / name).is_file():
         raise ClusterError(f"The bundle {folder} lacks {name}. Run playbooks/bundle.yml again with this inventory.")
     return root / name

@@ -48,3 +48,18 @@ def helpers(choice: Choice, release: str, needs_nvlsm: bool) -> list[str]:
     elif choice.source == "distribution" and release.startswith("debian"):
         found.append("nvidia-modprobe")
     return found
+
+
+def runfile_options(choice: Choice, kernel: str, architecture: str) -> list[str]:
+    options = ["--silent", "--dkms", "--no-nouveau-check", f"--kernel-name={kernel}"]
+    if choice.branch >= 550:
+        options.append("--skip-module-load")
+    if choice.branch >= 555:
+        options.append(f"--kernel-module-type={choice.modules}")
+    elif choice.modules == OPEN:
+        options.append("-m=kernel-open")
+    if not choice.runfile_graphics:
+        options += ["--no-opengl-files", "--no-drm"]
+    if architecture == "x86_64":
+        options.append("--no-install-compat32-libs")
+    return options

@@ -30,6 +30,7 @@ class Plan:
     helper_packages: list[str] = field(default_factory=list)
     installed_packages: dict[str, str] = field(default_factory=dict)
     onlines_memory: bool = False
+    runfile_options: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -103,6 +104,10 @@ def install(action: str, choice: Choice, facts: Facts, settings: Settings, reaso
     plan = Plan(action, f"{choice}, {reason}", choice.branch, asdict(choice), packages=names.headless)
     plan.installed_packages, plan.onlines_memory = driver_versions(facts["packages"]), has_grace_gpu(facts)
     plan.helper_packages = driver_packages.helpers(choice, release, needs_nvlsm(facts, settings))
+    if choice.source == "runfile":
+        plan.runfile_options = driver_packages.runfile_options(
+            choice, facts["kernel"]["release"], facts["os"]["architecture"]
+        )
     plan.matching_packages = list(names.graphics) if settings["nvidia_driver_graphics"] else []
     if needs_fabric_manager(facts, settings):
         plan.fabric_manager = "packages" if names.fabric_manager else "archive"

@@ -24,10 +24,7 @@ class RoleSettings:
             self.options.update(loader.load_from_file(str(path))["argument_specs"]["main"].get("options", {}))
         self.defaults = {name: option.get("default") for name, option in self.options.items()}
         for role in ("slurm_build", "mpich"):
-            private, public = (
-                loader.load_from_file(str(ROLES / role / kind / "main.yml")) for kind in ("vars", "defaults")
-            )
-            self.defaults[f"{role}_default_source"] = str(public[f"{role}_source"])
+            private = loader.load_from_file(str(ROLES / role / "vars/main.yml"))
             self.defaults.update({name[1:]: private[name] for name in SHARED_PRIVATE_VARIABLES if name in private})
 
     def convert(self, name: str, value: Any) -> Any:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
+
+from .naming import name_from_inventory
 
 CLUSTER_GROUPS = ("slurm_controller", "slurm_compute", "slurm_login")
 UPGRADE, ADOPT = "playbooks/upgrade.yml", "playbooks/adopt.yml"
@@ -25,11 +28,27 @@ class Site:
     hosts: Mapping[str, Host]
     controller: str
     groups: Mapping[str, list[str]]
-    hosts_in_run: list[str]
+    hosts_in_run: Collection[str]
     # A host that becomes an image is a site of its own, with everything installed.
     is_image: bool = False
     # Running upgrade.yml or adopt.yml is the consent to what they do.
     playbook: str = "site.yml"
+
+    @cached_property
+    def members(self) -> set[str]:
+        return set(cluster_members(self.groups))
+
+    @cached_property
+    def members_by_label(self) -> dict[str | None, str]:
+        return {name_from_inventory(name.lower()): name for name in reversed(cluster_members(self.groups))}
+
+    @cached_property
+    def login_hosts(self) -> set[str]:
+        return set(self.groups.get("slurm_login", []))
+
+    @cached_property
+    def known_nodes(self) -> set[str]:
+        return set(self.hosts[self.controller].facts["known_nodes"])
 
 
 def cluster_members(groups: Mapping[str, list[str]]) -> list[str]:

@@ -43,7 +43,8 @@ def slurm_account(host: Host) -> Iterator[str]:
             )
 
 
-def against_controller(host: Host, controller: Host) -> Iterator[str]:
+def against_controller(host: Host, site: Site) -> Iterator[str]:
+    controller = site.hosts[site.controller]
     if abs(skew := host.facts["clock_offset"] - controller.facts["clock_offset"]) > LARGEST_SKEW_SECONDS:
         yield (
             f"its clock is {abs(skew)} s {'ahead of' if skew > 0 else 'behind'} {controller.name}'s, so munge would "
@@ -54,9 +55,7 @@ def against_controller(host: Host, controller: Host) -> Iterator[str]:
     ]:
         yield f"{odd[0]} differs from {controller.name}'s. Set it once, for all hosts."
     is_unknown = not (controller.facts["recorded_controller"] or controller.facts["recorded_hosts"])
-    has_unknown_jobs = (
-        host.facts["running_jobs"] and host.facts["slurm_node_name"] not in controller.facts["known_nodes"]
-    )
+    has_unknown_jobs = host.facts["running_jobs"] and host.facts["slurm_node_name"] not in site.known_nodes
     if host.facts["is_slurm_node"] and (is_unknown or has_unknown_jobs):
         yield (
             f"it is a node of a cluster that {controller.name} has no records of, and an empty controller would abort "
@@ -91,7 +90,7 @@ def existing_cluster(host: Host, site: Site) -> Iterator[str]:
                 "PAM uses a module of the old Slurm, and would lock everyone out without it. Take the pam_slurm lines "
                 "out of /etc/pam.d; access_ssh_needs_job brings the rule back."
             )
-        if host.name == site.controller and (absent := set(cluster_members(site.groups)) - site.hosts.keys()):
+        if host.name == site.controller and (absent := site.members - site.hosts.keys()):
             yield f"an adoption needs every host, and lacks {min(absent)}. Run it without --limit, with all hosts up."
     elif takeover and not takeover["is_complete"]:
         yield f"{takeover['playbook']} was cut short. Run it again."
@@ -100,5 +99,4 @@ def existing_cluster(host: Host, site: Site) -> Iterator[str]:
 
 
 def blockers(host: Host, site: Site) -> list[str]:
-    controller = site.hosts[site.controller]
-    return [*system(host), *slurm_account(host), *against_controller(host, controller), *existing_cluster(host, site)]
+    return [*system(host), *slurm_account(host), *against_controller(host, site), *existing_cluster(host, site)]

@@ -21,7 +21,7 @@ def listed(names: list[str]) -> str:
     return ", ".join(names[:MOST_HOSTS_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
-def hosts_by_value(pairs: Iterable[tuple[str, Any]]) -> dict[Any, list[str]]:
+def hosts_by_value(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:
     result = defaultdict(list)
     for host, value in pairs:
         result[value].append(host)
@@ -43,9 +43,9 @@ def user_warnings(hosts: list[Host]) -> Iterator[str]:
             f"{listed([name for name, _home in homes])}: /home is not shared, so jobs will not find users' files. "
             "Set nfs_server, or mount one /home on all hosts."
         )
-    logins = [(host.name, host.facts["login_user"]) for host in hosts]
-    for user in dict.fromkeys(login["name"] for _name, login in logins):
-        uids = hosts_by_value((name, login["uid"]) for name, login in logins if login["name"] == user)
+    users = hosts_by_value((host, host.facts["login_user"]["name"]) for host in hosts)
+    for user, own in users.items():
+        uids = hosts_by_value((host.name, host.facts["login_user"]["uid"]) for host in own)
         if len(uids) > 1:
             places = "; ".join(f"{uid} on {listed(holders)}" for uid, holders in uids.items())
             yield f"The uid of {user} differs ({places}), so that user's jobs will fail. Align it with `usermod -u`."

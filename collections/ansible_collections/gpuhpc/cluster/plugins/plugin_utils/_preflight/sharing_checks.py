@@ -15,7 +15,7 @@ from .._builds.build_inputs import bare_checksum, file_digest
 from .._builds.source_checks import local_file, require
 from .._inventory import user_setting
 from .._inventory.naming import name_from_inventory
-from .._inventory.site import Host, Site, cluster_members
+from .._inventory.site import Host, Site
 
 PATH = r"(/\w[\w.+-]*)+/?"
 A_PATH = "an absolute path without spaces"
@@ -45,12 +45,9 @@ def check_server(host: Host, site: Site) -> None:
     )
     if not server:
         return
-    members = cluster_members(site.groups)
-    if server not in members and (label := name_from_inventory(server.lower())):
-        for name in (name for name in members if name_from_inventory(name.lower()) == label):
-            raise ClusterError(
-                f"nfs_server is {server}. For the cluster's host write {name}; for another, its address."
-            )
+    label = name_from_inventory(server.lower())
+    if server not in site.members and label and (name := site.members_by_label.get(label)):
+        raise ClusterError(f"nfs_server is {server}. For the cluster's host write {name}; for another, its address.")
     if server in site.hosts and site.hosts[server].settings["nfs_server"] != server:
         raise ClusterError(f"nfs_server is {server}, but not for {server} itself. Set it for all hosts.")
 

@@ -84,7 +84,7 @@ def cuda_releases(host: Host, site: Site, automatic: str | None) -> list[str]:
     if len({cuda_choice.series(each) for each in releases}) < len(releases):
         raise ClusterError(f"CUDA {', '.join(releases)}: two would share a folder. Keep one release of each X.Y.")
     is_login = settings["common_is_login"]
-    is_login = host.name in site.groups.get("slurm_login", []) if is_login is None else is_login
+    is_login = host.name in site.login_hosts if is_login is None else is_login
     return releases if host.facts["pci_gpus"] or is_login or site.is_image else []
 
 

@@ -1,69 +1,104 @@
-"""What a run did to each host or would do, from the results that the roles registered."""
+"""Turns a run's journal into its summary: a row for each host, what changed, what is pending and what to type next."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-Variables = Mapping[str, Any]
+from ...module_utils._base import hostlist
+from .journal import CLUSTER, Entry
+
+# The least disruptive first.
+ACTIONS = ("nothing", "reconfigure", "restart", "drain", "drain, pending", "reboot, pending", "reboot")
+MOST_NAMED = 3
+PLURALS = {"installed": "packages", "written": "files", "removed": "files", "edited": "files"}
 
 
-def has_run(variables: Variables, name: str) -> bool:
-    return name in variables and not variables[name].get("skipped")
+def by_host(entries: Iterable[Entry], kind: str) -> dict[str, list[Entry]]:
+    result = defaultdict(list)
+    for entry in entries:
+        if entry.kind == kind:
+            result[entry.host].append(entry)
+    return result
 
 
-def has_changed(variables: Variables, *names: str) -> bool:
-    return any(variables.get(name, {}).get("changed") for name in names)
-
-
-def action(variables: Variables, is_controller: bool) -> str:
-    """The most disruptive of nothing, reconfigure, restart, drain and reboot."""
-    cluster = variables.get("_slurm_cluster", {})
-    name = variables.get("_slurm_node", {}).get("record", {}).get("name")
-    if any(has_run(variables, each) for each in ("_common_rebooted", "_nvidia_driver_preview")):
-        return "reboot"
-    if has_run(variables, "_nvidia_driver_pending"):
-        return "reboot, pending"
-    if name in cluster.get("pending", []) or variables["inventory_hostname"] in variables.get(
-        "_mig_reservation", {}
-    ).get("obstacles", {}):
-        return "drain, pending"
-    if name in cluster.get("reshaped", []) or variables.get("_mig_plan", {}).get("changes"):
-        return "drain"
-    controllers = cluster.get("controller_action", "nothing")
-    if "_slurm_build_restarts" in variables or has_changed(variables, "_slurm_unit", "_slurm_daemon_run"):
-        return "restart"
-    if is_controller and has_changed(variables, "_slurm_controller_run"):
-        return "restart"
-    return str(controllers if is_controller or controllers == "nothing" else "reconfigure")
-
-
-def summarize(
-    hosts: Iterable[str], hostvars: Mapping[str, Variables], controller: str, states: Mapping[str, Any]
-) -> dict[str, dict[str, Any]]:
-    """Has every node that Slurm holds, also one that the run left out."""
-    rows = {host: {**state, "action": "", "notes": []} for host, state in states.items() if state["reason"]}
-    for host in hosts:
-        variables = hostvars[host]
-        reboot = variables["ansible_facts"].get("gpuhpc", {}).get("reboot_reasons", [])
+def rows(
+    entries: Sequence[Entry], reboot_reasons: Mapping[str, list[str]], states: Mapping[str, Any]
+) -> dict[str, Any]:
+    """`reboot_reasons` has the hosts of the run. A node that Slurm holds gets a row even if the run left it out."""
+    actions, notes = by_host(entries, "action"), by_host(entries, "note")
+    result = {
+        host: {"state": state["state"], "action": "", "notes": [state["reason"]]}
+        for host, state in states.items()
+        if state["reason"]
+    }
+    for host, reasons in reboot_reasons.items():
         state = states.get(host, {"state": "", "reason": ""})
-        faults = [
-            fault for fault in variables.get("_slurm_health", {}).get("faults", []) if fault not in state["reason"]
-        ]
-        notes = [*faults, *(f"needs a reboot: {reason}" for reason in reboot)]
-        if build := variables.get("_build_store_waiting"):
-            notes.append(f"a new build of {build.partition('-')[0]} waits until no job runs")
-        rows[host] = {**state, "action": action(variables, host == controller), "notes": notes}
-    return {
-        host: {
-            "state": row["state"],
-            "action": row["action"],
-            "notes": list(filter(None, [row["reason"], *row["notes"]])),
+        own = [entry.text for entry in notes[host] if entry.text not in state["reason"]]
+        own += [f"needs a reboot: {reason}" for reason in reasons]
+        result[host] = {
+            "state": state["state"],
+            "action": max((entry.text for entry in actions[host]), key=ACTIONS.index, default="nothing"),
+            "notes": list(dict.fromkeys(filter(None, [state["reason"], *own]))),
         }
-        for host, row in rows.items()
+    return result
+
+
+def phrase(outcome: str, subjects: list[str]) -> str:
+    if len(subjects) > MOST_NAMED:
+        return f"{len(subjects)} {PLURALS.get(outcome, 'services')} {outcome}"
+    return f"{', '.join(subjects)} {outcome}"
+
+
+def statements(changes: Iterable[Entry]) -> list[str]:
+    """One line for each role's packages, files and services, beside what the roles say in their own words."""
+    groups: dict[tuple[str, str], dict[str, list[str]]] = {}
+    for entry in dict.fromkeys(changes):
+        key = (entry.title, "") if entry.outcome else ("", entry.text)
+        groups.setdefault(key, {}).setdefault(entry.outcome, []).append(entry.text)
+    return [
+        statement or f"{title}: {'; '.join(phrase(*each) for each in outcomes.items())}"
+        for (title, statement), outcomes in groups.items()
+    ]
+
+
+def folded(lines_by_host: Mapping[str, Iterable[str]]) -> list[str]:
+    """Each line once, after the hosts that it concerns."""
+    hosts_by_line = defaultdict(list)
+    for host, lines in lines_by_host.items():
+        for line in lines:
+            hosts_by_line[line].append(host)
+    return [line if CLUSTER in hosts else f"{hostlist.fold(hosts)}: {line}" for line, hosts in hosts_by_line.items()]
+
+
+def report(entries: Sequence[Entry]) -> dict[str, list[str]]:
+    return {
+        "changes": folded({host: statements(own) for host, own in by_host(entries, "change").items()}),
+        "pending": folded({host: [each.text for each in own] for host, own in by_host(entries, "pending").items()}),
+        "next": list(dict.fromkeys(entry.text for entry in entries if entry.kind == "next")),
     }
 
 
 def hosts_by_action(rows: Mapping[str, Mapping[str, Any]]) -> dict[str, list[str]]:
     actions = dict.fromkeys(row["action"] for row in rows.values() if row["action"])
     return {each: [host for host, row in rows.items() if row["action"] == each] for each in actions}
+
+
+def of_configuration(result: Mapping[str, Any], identities: Mapping[str, Any], controller: str) -> list[dict[str, Any]]:
+    """What slurm_cluster's result means for each host, as options of the action `report`."""
+    hosts = {identity["name"]: host for host, identity in identities.items()}
+    waiting = [hosts[name] for name in result["pending"] if name in hosts]
+    reports = [
+        {"hosts": [controller], "action": result["controller_action"]},
+        {"hosts": [hosts[name] for name in result["reshaped"] if name in hosts], "action": "drain"},
+        {
+            "hosts": waiting,
+            "action": "drain, pending",
+            "pending": "its new definition in Slurm waits for its jobs",
+            "next": "playbooks/maintain.yml",
+        },
+    ]
+    if result["controller_action"] != "nothing":
+        reports.append({"hosts": list(identities), "action": "reconfigure"})
+    return [each for each in reports if each["hosts"] and each["action"] != "nothing"]

@@ -1,7 +1,7 @@
 ---
-- name: Stand aside when switched off, and until asked for
+- name: Skip the role when switched off, and until asked for
   ansible.builtin.meta: end_role
-  when: not access_enabled | bool or not (_access_adopts or _access_hides or _common_host.has_ssh_rules)
+  when: not _access_applies
 
 - name: Prepare the rules
   ansible.builtin.include_tasks: prepare.yml

@@ -1,9 +1,7 @@
 ---
 - name: Copy the policy module
-  ansible.builtin.copy:
-    src: gpuhpc_slurm_adopt.cil
-    dest: /etc/security/
-    mode: "0644"
+  gpuhpc.cluster.converge:
+    parts: [policy]
   register: _access_policy
 
 - name: List the loaded modules

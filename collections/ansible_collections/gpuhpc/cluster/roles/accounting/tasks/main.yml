@@ -1,50 +1,30 @@
 ---
-- name: Stand aside when switched off, and on all hosts but the controller
+- name: Skip the role when switched off, and on all hosts but the controller
   ansible.builtin.meta: end_role
-  when: not accounting_enabled | bool or not _common_is_controller
+  when: not accounting_enabled | bool or not common_is_controller
 
-# Before the package, by whose absence the server is known to be ours.
-- name: Size MariaDB for Slurm, unless it is the site's
-  gpuhpc.cluster.managed_file:
-    src: gpuhpc.cnf
-    dest: "{{ _accounting_family.settings }}"
-  when: _accounting_is_local and (_common_host.tunes_mariadb or 'mariadb-server' not in _common_host.packages)
-
-- name: Install MariaDB
-  ansible.builtin.import_tasks: ../../common/tasks/packages.yml
-  vars:
-    common_packages: "{{ _accounting_packages }}"
+- name: Install MariaDB, sized for Slurm unless it is the site's
+  gpuhpc.cluster.converge:
+    parts: [tuning, packages]
 
 - name: End a check before the first run
   ansible.builtin.meta: end_role
-  when: _common_is_check and not _common_host.has_accounting
+  when: common_is_check and not common_host.has_accounting
 
 - name: Add the slurm account
-  ansible.builtin.import_tasks: ../../common/tasks/slurm_account.yml
+  ansible.builtin.include_role:
+    name: gpuhpc.cluster.common
+    tasks_from: slurm_account
+  when: none in [common_host.slurm_account.uid, common_host.slurm_account.gid]
 
-- name: Run MariaDB
-  gpuhpc.cluster.daemon:
-    name: mariadb
-    files: ["{{ _accounting_family.settings }}gpuhpc.cnf"]
-  when: _accounting_is_local
-
-- name: Make the database and its credentials
-  gpuhpc.cluster.accounting_database:
-    host: "{{ accounting_database_host or omit }}"
-    port: "{{ accounting_database_port }}"
-    name: "{{ accounting_database_name }}"
-    user: "{{ accounting_database_user }}"
-    password: "{{ accounting_database_password or omit }}"
-
-- name: Run slurmdbd
-  ansible.builtin.import_tasks: slurmdbd.yml
+- name: Run MariaDB and slurmdbd
+  gpuhpc.cluster.converge:
+    parts: [mariadb, database, slurmdbd, program]
 
 - name: Load the database of a restored controller
   ansible.builtin.include_tasks: restore.yml
-  when: _common_host.takeover is not none
+  when: common_host.takeover is not none
 
-- name: Keep the accounts
-  ansible.builtin.import_tasks: accounts.yml
-
-- name: Schedule dumps and enrolment
-  ansible.builtin.import_tasks: timers.yml
+- name: Keep the accounts, and schedule dumps and their sync
+  gpuhpc.cluster.converge:
+    parts: [accounts, timers]

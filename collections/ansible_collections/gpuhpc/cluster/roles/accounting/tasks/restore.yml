@@ -1,7 +1,4 @@
 ---
-- name: Install the program that loads it
-  ansible.builtin.import_tasks: ../../common/tasks/node_program.yml
-
 # A site's own server has outlived the controller, and holds newer data.
 - name: Load the dump
   ansible.builtin.command:
@@ -9,7 +6,7 @@
     removes: "{{ _accounting_restored_dump }}"
   when: _accounting_is_local
 
-- name: Never load it again
+- name: Remove the dump, so that it is loaded once
   ansible.builtin.file:
     path: "{{ _accounting_restored_dump }}"
     state: absent

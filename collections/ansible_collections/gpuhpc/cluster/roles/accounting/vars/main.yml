@@ -4,12 +4,12 @@ _accounting_accounts: "{{ accounting_accounts | gpuhpc.cluster._accounts }}"
 _accounting_families:
   Debian: {client: mariadb-client, settings: /etc/mysql/conf.d/}
   RedHat: {client: mariadb, settings: /etc/my.cnf.d/}
-_accounting_family: "{{ _accounting_families[_common_os.family] }}"
+_accounting_family: "{{ _accounting_families[common_os.family] }}"
 _accounting_packages: "{{ [_accounting_family.client] + (['mariadb-server'] if _accounting_is_local else []) }}"
 _accounting_settings:
   cluster: >-
     {{ slurm_conf | default({}) | gpuhpc.cluster._slurm_value(
-       'ClusterName', slurm_cluster_name | default(_common_kept.slurm_cluster_name) | default('cluster')) }}
+       'ClusterName', slurm_cluster_name | default(common_kept.slurm_cluster_name) | default('cluster')) }}
   port: "{{ accounting_slurmdbd_conf | gpuhpc.cluster._slurm_value('DbdPort', '6819') }}"
   database: "{{ accounting_database_name }}"
   dump_folder: "{{ accounting_dump_folder }}"

@@ -12,16 +12,15 @@
   when: _adopt_replaces_packages
 
 - name: Install what packs the backup
-  ansible.builtin.import_tasks: ../../common/tasks/packages.yml
-  vars:
-    common_packages: "{{ ['gzip', 'tar'] if _common_is_controller else [] }}"
+  gpuhpc.cluster.packages:
+    names: "{{ ['gzip', 'tar'] if common_is_controller else [] }}"
 
 - name: Stop the old controller, back it up, and keep its state
   gpuhpc.cluster.slurm_adopt:
     wanted: "{{ _adopt_wanted }}"
     backup_folder: "{{ backup_folder | default(omit) }}"
   register: _adopt_state
-  when: _common_is_controller
+  when: common_is_controller
 
 - name: Say where the backup is
   ansible.builtin.debug:
@@ -29,23 +28,23 @@
   when: _adopt_state.backup | default('') | length > 0
 
 - name: Take the old Slurm off the host
-  when: _common_host.foreign_slurm is not none
+  when: common_host.foreign_slurm is not none
   block:
-    - name: Stop it, and set its files aside
+    - name: Stop the old daemons, and set their files aside
       gpuhpc.cluster.slurm_adopt:
         replaces_packages: "{{ _adopt_replaces_packages }}"
 
-    - name: Remove its packages with apt
+    - name: Remove the old packages with apt
       ansible.builtin.apt:
         name: "{{ _adopt_packages }}"
         state: absent
         lock_timeout: "{{ common_wait_seconds }}"
-      when: _common_os.family == 'Debian' and _adopt_packages | length > 0
+      when: common_os.family == 'Debian' and _adopt_packages | length > 0
 
-    - name: Remove its packages with dnf
+    - name: Remove the old packages with dnf
       ansible.builtin.dnf:
         name: "{{ _adopt_packages }}"
         state: absent
         lock_timeout: "{{ common_wait_seconds }}"
         use_backend: dnf4
-      when: _common_os.family == 'RedHat' and _adopt_packages | length > 0
+      when: common_os.family == 'RedHat' and _adopt_packages | length > 0

@@ -6,7 +6,7 @@
     dest: "{{ _apptainer_file }}"
     mode: "0644"
     timeout: 60
-  environment: "{{ _common_proxy_environment }}"
+  environment: "{{ common_proxy_environment }}"
   when: "'://' in apptainer_deb"
 
 - name: Copy the package
@@ -20,7 +20,13 @@
 - name: Install the package
   ansible.builtin.apt:
     deb: "{{ _apptainer_file }}"
-    update_cache: "{{ 'apptainer' not in _common_host.packages }}"
+    update_cache: "{{ 'apptainer' not in common_host.packages }}"
     lock_timeout: "{{ common_wait_seconds }}"
-  environment: "{{ _common_proxy_environment | combine({'NEEDRESTART_SUSPEND': '1'}) }}"
-  when: not _common_is_check
+  environment: "{{ common_proxy_environment | combine({'NEEDRESTART_SUSPEND': '1'}) }}"
+  register: _apptainer_installed
+  when: not common_is_check
+
+- name: Note the new Apptainer
+  gpuhpc.cluster.report:
+    change: Apptainer installed
+  when: _apptainer_installed is changed or 'apptainer' not in common_host.packages

@@ -1,13 +1,13 @@
 ---
 - name: Add EPEL, which has Apptainer
-  ansible.builtin.import_tasks: ../../common/tasks/epel.yml
+  gpuhpc.cluster.converge:
+    parts: [epel]
 
 - name: Install Apptainer, or say where it comes from
   block:
     - name: Install Apptainer
-      ansible.builtin.import_tasks: ../../common/tasks/packages.yml
-      vars:
-        common_packages: [apptainer]
+      gpuhpc.cluster.converge:
+        parts: [package]
   rescue:
     - name: Say where Apptainer comes from
       ansible.builtin.fail:

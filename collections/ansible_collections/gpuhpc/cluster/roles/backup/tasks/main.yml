@@ -6,10 +6,10 @@
   ansible.builtin.meta: end_role
   when: ansible_check_mode
 
-- name: Fetch it
+- name: Fetch the backup
   when: backup_dest | length > 0
   block:
-    - name: Make its folder
+    - name: Make the backup's folder
       ansible.builtin.file:
         path: "{{ _backup_dest }}"
         state: directory
@@ -20,7 +20,7 @@
       when: _backup_dest is not directory
 
     # It will hold the munge key, and fetch keeps a file's mode.
-    - name: Make a private file for it
+    - name: Make a private file for the backup
       ansible.builtin.file:
         path: "{{ _backup_dest }}/{{ _backup_archive.path | basename }}"
         state: touch
@@ -29,7 +29,7 @@
       vars:
         ansible_become: false
 
-    - name: Copy it there
+    - name: Copy the backup there
       ansible.builtin.fetch:
         src: "{{ _backup_archive.path }}"
         dest: "{{ _backup_dest }}/"
@@ -37,6 +37,6 @@
       no_log: true
       register: _backup_copy
 
-- name: Say where it is
+- name: Say where the backup is
   ansible.builtin.debug:
     msg: "{{ [inventory_hostname ~ ':' ~ _backup_archive.path, _backup_copy.dest | default('')] | select | list }}"

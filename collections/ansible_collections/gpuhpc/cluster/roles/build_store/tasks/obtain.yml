@@ -6,13 +6,11 @@
       host: "{{ inventory_hostname }}"
       is_compute: "{{ common_is_compute | bool }}"
 
-# The last host of each build wins, so compute nodes are sorted first.
 - name: Choose one host per build, if possible not a compute node
   ansible.builtin.set_fact:
     _build_store_builders: >-
-      {{ ansible_play_batch | map('extract', hostvars) | selectattr('_build_store_request', 'defined')
-         | map(attribute='_build_store_request') | sort(attribute='is_compute', reverse=true)
-         | items2dict(key_name='build', value_name='host') }}
+      {{ common_batch | selectattr('_build_store_request', 'defined') | map(attribute='_build_store_request')
+         | gpuhpc.cluster._builders }}
   run_once: true
 
 - name: Look for the build on the controller
@@ -32,11 +30,10 @@
   when: _build_store_is_builder and _build_store_on_controller.stat.exists
 
 - name: Install tar, which a minimal system lacks
-  ansible.builtin.import_tasks: ../../common/tasks/packages.yml
-  vars:
-    common_packages: [gzip, tar]
+  gpuhpc.cluster.packages:
+    names: [gzip, tar]
 
-- name: Build it
+- name: Build {{ build_store_name }}
   ansible.builtin.include_tasks: build.yml
   when: _build_store_is_builder and _build_store_local is not file
 
@@ -57,14 +54,14 @@
     patterns: "*.sha256"
     excludes: "{{ build_store_name }}.sha256"
   register: _build_store_others
-  when: build_store_serves_jobs | default(false) and _build_store_installed.rc != 125
+  when: build_store_serves_jobs | default(false) and build_store_installed.rc != 125
 
-- name: Keep jobs away from it
+- name: Keep jobs away from the old build
   ansible.builtin.include_tasks: reserve.yml
   when: _build_store_replaces
 
 - name: Install the build
-  when: _build_store_waiting | default('') != build_store_name
+  when: build_store_waiting | default('') != build_store_name
   block:
     - name: Unpack the build
       ansible.builtin.unarchive:

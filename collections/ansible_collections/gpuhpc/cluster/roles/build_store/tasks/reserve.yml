@@ -14,9 +14,15 @@
   block:
     - name: Note that the new build waits
       ansible.builtin.set_fact:
-        _build_store_waiting: "{{ build_store_name }}"
+        build_store_waiting: "{{ build_store_name }}"
 
-    - name: Say what it waits for
+    - name: Put the waiting build in the summary
+      gpuhpc.cluster.report:
+        note: a new build of {{ build_store_role }} waits until no job runs
+        pending: a new build of {{ build_store_role }} waits until no job runs
+        next: site.yml
+
+    - name: Say what the new build waits for
       ansible.builtin.debug:
         msg: >-
           {{ build_store_dest }} keeps its build, because jobs may be using it: {{ _build_store_jobs[:20] | join(', ') }}.

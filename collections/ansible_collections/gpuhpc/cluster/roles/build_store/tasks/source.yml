@@ -3,10 +3,10 @@
 - name: Download the source
   ansible.builtin.get_url:
     url: "{{ build_store_source }}"
-    dest: "{{ _build_store_work }}/source"
+    dest: "{{ build_store_work }}/source"
     mode: "0644"
     timeout: 60
-  environment: "{{ _common_proxy_environment }}"
+  environment: "{{ common_proxy_environment }}"
   register: _build_store_download
   retries: 2
   when: "'://' in build_store_source"
@@ -14,14 +14,14 @@
 - name: Copy the source
   ansible.builtin.copy:
     src: "{{ build_store_source | expanduser | realpath }}"
-    dest: "{{ _build_store_work }}/source"
+    dest: "{{ build_store_work }}/source"
     mode: "0644"
   diff: false
   when: "'://' not in build_store_source"
 
 - name: Hash the source
   ansible.builtin.stat:
-    path: "{{ _build_store_work }}/source"
+    path: "{{ build_store_work }}/source"
     checksum_algorithm: sha256
   register: _build_store_source
 

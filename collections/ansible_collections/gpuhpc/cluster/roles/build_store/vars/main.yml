@@ -3,17 +3,15 @@
 _build_store_archive: "v1/{{ build_store_name }}.tar.gz"
 _build_store_stored: /var/lib/gpuhpc/builds/{{ _build_store_archive }}
 _build_store_local: "{{ build_store_cache | gpuhpc.cluster._folder_or_temporary }}/{{ _build_store_archive }}"
-_build_store_work: /var/lib/gpuhpc/work/{{ build_store_name }}
+build_store_work: /var/lib/gpuhpc/work/{{ build_store_name }}
 _build_store_verify: [sha256sum, --check, --quiet, ".gpuhpc/{{ build_store_name }}.sha256"]
 _build_store_is_builder: "{{ _build_store_builders[build_store_name] == inventory_hostname }}"
-_build_store_role_path: "{{ role_path | dirname }}/{{ build_store_role }}"
 _build_store_replaces: "{{ _build_store_others.matched | default(0) > 0 }}"
-_build_store_hosts: "{{ ansible_play_batch | map('extract', hostvars) }}"
 _build_store_replacing: >-
-  {{ _build_store_hosts | selectattr('_build_store_others.matched', 'defined') | selectattr('_build_store_others.matched')
+  {{ common_batch | selectattr('_build_store_others.matched', 'defined') | selectattr('_build_store_others.matched')
      | map(attribute='inventory_hostname') }}
 _build_store_reason: replacing its {{ build_store_role }}
 # Where slurmctld does not answer, no job starts, and the hosts' own processes tell.
 _build_store_jobs: >-
   {{ _build_store_quiet.jobs if _build_store_quiet.jobs is not none
-     else _build_store_hosts | map(attribute='ansible_facts.gpuhpc.running_jobs') | flatten | unique }}
+     else common_batch | map(attribute='ansible_facts.gpuhpc.running_jobs') | flatten | unique }}

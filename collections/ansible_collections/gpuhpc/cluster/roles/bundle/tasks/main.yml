@@ -7,7 +7,7 @@
   vars:
     _bundle_hosts: >-
       {{ ['slurm_controller', 'slurm_compute', 'slurm_login', 'slurm_image'] | select('in', groups) | map('extract', groups) | flatten | unique }}
-    _bundle_contents: "{{ (_bundle_hosts or [inventory_hostname]) | gpuhpc.cluster._bundle_contents(hostvars) }}"
+    _bundle_contents: "{{ lookup('gpuhpc.cluster.declared', 'bundle', hosts=_bundle_hosts or [inventory_hostname]) }}"
   environment: "{{ {'http_proxy': common_proxy, 'https_proxy': common_proxy} if common_proxy | default('') else {} }}"
   register: _bundle_result
 

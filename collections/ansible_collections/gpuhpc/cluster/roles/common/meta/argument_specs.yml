@@ -49,3 +49,7 @@ argument_specs:
         default: ""
         description: >-
           A folder on the control machine, made by playbooks/bundle.yml, that takes the place of every download.
+      common_full_run:
+        type: bool
+        default: false
+        description: Whether site.yml runs its roles even where its survey of the hosts finds nothing to do.

@@ -5,8 +5,8 @@
     slurm_gid: "{{ common_slurm_gid }}"
     wait_seconds: "{{ common_wait_seconds }}"
     gpu_wait_seconds: "{{ common_gpu_wait_seconds }}"
-    calendar: "{{ accounting_dump_schedule | string if _common_is_controller and accounting_dump_schedule is defined else omit }}"
-    look_for_headers: "{{ _common_is_image or nvidia_driver_replace | default(false) | bool }}"
-  environment: "{{ _common_proxy_environment }}"
-  register: _common_inspected
+    calendar: "{{ accounting_dump_schedule | string if common_is_controller and accounting_dump_schedule is defined else omit }}"
+    look_for_headers: "{{ common_is_image or nvidia_driver_replace | default(false) | bool }}"
+  environment: "{{ common_proxy_environment }}"
+  register: common_inspected
   tags: [always]

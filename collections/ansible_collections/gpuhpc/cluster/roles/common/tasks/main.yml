@@ -2,5 +2,5 @@
 # The fact itself may come from a cache; the marker lasts one run.
 - name: Inspect the host, once a run
   ansible.builtin.include_tasks: inspect.yml
-  when: _common_inspected is not defined
+  when: common_inspected is not defined
   tags: [always]

@@ -1,14 +1,9 @@
 ---
-- name: Find the addresses that are not on record
-  ansible.builtin.set_fact:
-    _common_new_addresses: >-
-      {{ ansible_play_hosts | gpuhpc.cluster._new_addresses(hostvars, groups, common_controller,
-         hostvars[common_controller].slurm_subnet | default(slurm_subnet | default(''))) }}
-  run_once: true
-
-- name: Check that the controller reaches them
+- name: Check that the controller reaches the addresses that are not on record
   gpuhpc.cluster.address_proof:
     addresses: "{{ _common_new_addresses }}"
+  vars:
+    _common_new_addresses: "{{ common_identities | gpuhpc.cluster._new_addresses(common_controller, hostvars) }}"
   delegate_to: "{{ common_controller }}"
   run_once: true
   when: _common_new_addresses | length > 0

@@ -4,7 +4,7 @@
     name: slurm
     gid: "{{ common_slurm_gid }}"
     system: true
-  when: _common_host.slurm_account.gid is none
+  when: common_host.slurm_account.gid is none
 
 - name: Add the slurm user
   ansible.builtin.user:
@@ -15,4 +15,4 @@
     home: /var/spool/slurmctld
     create_home: false
     shell: /usr/sbin/nologin
-  when: _common_host.slurm_account.uid is none
+  when: common_host.slurm_account.uid is none

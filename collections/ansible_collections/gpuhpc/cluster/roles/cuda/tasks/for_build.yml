@@ -7,4 +7,4 @@
     mirror: "{{ cuda_mirror }}"
     manifest_checksum: "{{ cuda_manifest_checksums[cuda_build_release] | default(omit) }}"
     bundle: "{{ common_bundle or omit }}"
-  environment: "{{ _common_proxy_environment }}"
+  environment: "{{ common_proxy_environment }}"

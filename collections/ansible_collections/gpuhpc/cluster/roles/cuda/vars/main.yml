@@ -1,5 +1,5 @@
 ---
-_cuda_version: "{{ _common_fleet.cuda_release or undef(hint=_cuda_no_release) if cuda_version == 'auto' else cuda_version }}"
+_cuda_version: "{{ _cuda_fleet.cuda_release or undef(hint=_cuda_no_release) if cuda_version == 'auto' else cuda_version }}"
 _cuda_no_release: No one CUDA release suits all GPUs and drivers. Set cuda_version by group.
 _cuda_versions: "{{ ([_cuda_version] + cuda_extra_versions | gpuhpc.cluster._as_list) | unique }}"
 _cuda_packages:
@@ -8,10 +8,12 @@ _cuda_packages:
 # Never `cuda` or `cuda-X-Y`, which bring a driver.
 _cuda_package_prefixes:
   full: [cuda-toolkit]
-  minimal: [cuda-nvcc, "cuda-cudart-{{ 'dev' if _common_os.family == 'Debian' else 'devel' }}"]
+  minimal: [cuda-nvcc, "cuda-cudart-{{ 'dev' if common_os.family == 'Debian' else 'devel' }}"]
 _cuda_toolkit_packages: >-
   {{ _cuda_package_prefixes[cuda_components]
      | product(_cuda_versions | map('gpuhpc.cluster._cuda_series') | map('replace', '.', '-')) | map('join', '-') }}
 # The driver role has added it, or the image came with it and may have its driver from there.
 _cuda_has_repository: >-
-  {{ (_common_host.driver_files.receipt or {}).source | default('') == 'nvidia' or _common_host.has_own_nvidia_repository }}
+  {{ (common_host.driver_files.receipt or {}).source | default('') == 'nvidia' or common_host.has_own_nvidia_repository }}
+_cuda_adds_repository: "{{ cuda_method == 'packages' and not _cuda_has_repository }}"
+_cuda_applies: "{{ cuda_enabled | bool and (common_host.pci_gpus | length > 0 or common_is_login | bool) }}"

@@ -1,9 +1,9 @@
 ---
 - name: Stop preparing disks at boot, when switched off
   ansible.builtin.include_tasks: retire.yml
-  when: not ephemeral_disk_enabled | bool and _common_host.prepares_scratch
+  when: _ephemeral_disk_retires
 
-- name: Stand aside when switched off
+- name: Skip the role when switched off
   ansible.builtin.meta: end_role
   when: not ephemeral_disk_enabled | bool
 
@@ -11,11 +11,11 @@
   ansible.builtin.include_tasks: tools.yml
   vars:
     _ephemeral_disk_programs: "{{ _ephemeral_disk_packages | list }}"
-  when: _common_is_image
+  when: common_is_image
 
 - name: End for an image
   ansible.builtin.meta: end_role
-  when: _common_is_image
+  when: common_is_image
 
 - name: Prepare the disks
   ansible.builtin.import_tasks: prepare.yml
@@ -26,31 +26,14 @@
   loop_control:
     loop_var: _ephemeral_disk_step
   vars:
-    _ephemeral_disk_programs: "{{ _ephemeral_disk_result.missing_programs }}"
-  when: _ephemeral_disk_result.missing_programs | length > 0
+    _ephemeral_disk_programs: "{{ ephemeral_disk_result.missing_programs }}"
+  when: ephemeral_disk_result.missing_programs | length > 0
 
 - name: Stop if a tool is still missing
   ansible.builtin.fail:
-    msg: "{{ inventory_hostname }} lacks {{ _ephemeral_disk_result.missing_programs | join(' and ') }}. Reinstall its package."
-  when: _ephemeral_disk_result.missing_programs | length > 0 and not _common_is_check
+    msg: "{{ inventory_hostname }} lacks {{ ephemeral_disk_result.missing_programs | join(' and ') }}. Reinstall its package."
+  when: ephemeral_disk_result.missing_programs | length > 0 and not common_is_check
 
-- name: Install the program that does it without Ansible
-  ansible.builtin.import_tasks: ../../common/tasks/node_program.yml
-
-- name: Install its unit, and Slurm's hook
-  gpuhpc.cluster.managed_file:
-    src: "{{ item.path | basename }}.j2"
-    dest: "{{ item.path }}"
-    mode: "{{ item.mode }}"
-  loop: "{{ _ephemeral_disk_files }}"
-  loop_control:
-    label: "{{ item.path }}"
-  register: _ephemeral_disk_installed
-
-- name: Run it at each boot
-  gpuhpc.cluster.daemon:
-    name: gpuhpc-scratch
-    files: []
-  when:
-    - _common_host.prepares_scratch or not _common_is_check
-    - _ephemeral_disk_installed is changed or 'gpuhpc-scratch' not in _common_host.settled_units
+- name: Prepare the disks at each boot, and give each job its scratch
+  gpuhpc.cluster.converge:
+    parts: [boot_unit]

@@ -14,7 +14,7 @@
         title: "{{ hostvars[item].guide_title | default(guide_title) }}"
         notes: "{{ hostvars[item].guide_notes | default(guide_notes) }}"
         folder: "{{ hostvars[item].guide_folder | default(guide_folder) }}"
-        module_folders: "{{ hostvars[item].lmod_extra_paths | default([]) | gpuhpc.cluster._as_list + ['/opt/modulefiles', _common_modulefiles] }}"
+        module_folders: "{{ hostvars[item].lmod_extra_paths | default([]) | gpuhpc.cluster._as_list + ['/opt/modulefiles', common_modulefiles] }}"
         work_folder: "{{ hostvars[item].nfs_work_folder | default('/work') }}"
       delegate_to: "{{ item }}"
       loop: "{{ _guide_left_out }}"

@@ -6,7 +6,7 @@
   register: _health_bandwidth
   when: _health_has_pairs and not _health_is_busy | default(false)
 
-- name: Hold it against the node's peers
+- name: Compare the bandwidth with that of like nodes
   gpuhpc.cluster.slurm_bandwidth:
     rates: "{{ dict(_health_measured | map(attribute='inventory_hostname') | zip(_health_measured | map(attribute='_health_bandwidth.rates'))) }}"
     percent: "{{ health_bandwidth_percent }}"

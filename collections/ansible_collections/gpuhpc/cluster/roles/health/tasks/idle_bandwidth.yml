@@ -1,7 +1,7 @@
 ---
 - name: Leave out the nodes that have nothing to measure
   ansible.builtin.meta: end_host
-  when: not _health_has_pairs or not _common_host.is_slurm_node or _common_is_check
+  when: not _health_has_pairs or not common_host.is_slurm_node or common_is_check
 
 - name: Look at the nodes
   gpuhpc.cluster.slurm_status:
@@ -22,7 +22,7 @@
   run_once: true
   register: _health_reservation
 
-- name: Test them
+- name: Test the idle nodes
   ansible.builtin.import_tasks: bandwidth.yml
   vars:
     _health_is_busy: "{{ inventory_hostname in _health_reservation.obstacles }}"

@@ -1,8 +1,7 @@
 ---
 - name: Install the packages that the munge and slurm roles would
-  ansible.builtin.import_tasks: ../../common/tasks/packages.yml
-  vars:
-    common_packages: "{{ ['munge', 'logrotate'] + (['chrony'] if _common_host.time_services | length == 0 else []) }}"
+  gpuhpc.cluster.packages:
+    names: "{{ ['munge', 'logrotate'] + (['chrony'] if common_host.time_services | length == 0 else []) }}"
 
 - name: End a check before anything is deleted
   ansible.builtin.meta: end_role
@@ -17,7 +16,7 @@
 - name: Return what the image holds as an artifact
   ansible.builtin.set_stats:
     data:
-      gpuhpc_images: "{{ {inventory_hostname: {'platform': _common_os.platform, 'kernel': _common_host.kernel.release}} }}"
+      gpuhpc_images: "{{ {inventory_hostname: {'platform': common_os.platform, 'kernel': common_host.kernel.release}} }}"
 
 # Last of all: without host keys, no new SSH connection succeeds before the next boot.
 - name: Delete the keys and the host's identity

@@ -6,5 +6,5 @@
   delegate_to: "{{ common_controller }}"
   run_once: true
 
-- name: End
+- name: End the maintenance
   ansible.builtin.meta: end_play

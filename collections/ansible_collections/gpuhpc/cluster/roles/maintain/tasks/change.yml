@@ -1,41 +1,45 @@
 ---
 - name: Install the current kernel
-  ansible.builtin.import_tasks: ../../common/tasks/newest_packages.yml
-  vars:
-    common_packages: "{{ _maintain_kernel_packages }}"
-  when: _maintain_kernel_packages | length > 0
+  gpuhpc.cluster.packages:
+    names: "{{ _maintain_plan.kernel_packages }}"
+    newest: true
+  when: _maintain_plan.kernel_packages | length > 0
 
 - name: Run the site's tasks
   ansible.builtin.include_tasks: "{{ maintain_tasks | expanduser | realpath }}"
-  when: _maintain_needs_tasks
+  when: _maintain_plan.runs_tasks
 
-- name: Never run them there again
+- name: Log the site's tasks, so that they run once
   gpuhpc.cluster.slurm_maintenance:
     changes: "{{ {inventory_hostname: none} }}"
     action: note
     tasks: "{{ _maintain_tasks_checksum }}"
   delegate_to: "{{ common_controller }}"
-  when: _maintain_needs_tasks
+  when: _maintain_plan.runs_tasks
 
 - name: See what that has changed, and what else has while the jobs ran
-  ansible.builtin.import_tasks: ../../common/tasks/inspect.yml
+  ansible.builtin.include_role:
+    name: gpuhpc.cluster.common
+    tasks_from: inspect
 
 # Before the driver's role, which builds its modules for the running kernel.
 - name: Reboot
-  when: >-
-    _common_host.reboot_reasons | length > 0
-    and (_maintain_reboots or _maintain_needs_tasks or _maintain_kernel_packages | length > 0 or inventory_hostname in _maintain_log.begun)
+  when: common_host.reboot_reasons | length > 0 and _maintain_plan.may_need_reboot
   block:
     - name: Go on only with consent
-      ansible.builtin.import_tasks: ../../common/tasks/reboot_consent.yml
+      ansible.builtin.include_role:
+        name: gpuhpc.cluster.common
+        tasks_from: reboot_consent
       vars:
-        common_reboot_reason: "{{ _common_host.reboot_reasons | join(', ') }}"
+        common_reboot_reason: "{{ common_host.reboot_reasons | join(', ') }}"
 
     - name: Reboot
-      ansible.builtin.import_tasks: ../../common/tasks/reboot.yml
+      ansible.builtin.include_role:
+        name: gpuhpc.cluster.common
+        tasks_from: reboot
 
 - name: Remove the driver, so that its role installs the branch's newest
   ansible.builtin.include_role:
     name: gpuhpc.cluster.nvidia_driver
     tasks_from: remove
-  when: _maintain_updates_driver
+  when: _maintain_plan.updates_driver

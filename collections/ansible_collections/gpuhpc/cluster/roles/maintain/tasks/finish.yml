@@ -1,15 +1,15 @@
 ---
 - name: Stop if the change is still pending
   ansible.builtin.fail:
-    msg: "{{ inventory_hostname }} has not changed. {{ _mig_reservation.obstacles[inventory_hostname] }}."
-  when: inventory_hostname in _mig_reservation.obstacles | default({})
+    msg: "{{ inventory_hostname }} has not changed. {{ mig_drain.obstacles[inventory_hostname] }}."
+  when: inventory_hostname in mig_drain.obstacles | default({})
 
 - name: Validate the nodes, and keep other jobs off them meanwhile
   block:
     - name: Stop at a fault
       ansible.builtin.fail:
-        msg: "{{ _slurm_health.faults | join('; ') }}"
-      when: _slurm_health.faults | default([]) | length > 0
+        msg: "{{ slurm_health.faults | join('; ') }}"
+      when: slurm_health.faults | default([]) | length > 0
 
     - name: Test the bandwidth
       ansible.builtin.include_role:
@@ -26,12 +26,12 @@
       run_once: true
       register: _maintain_trial
 
-    - name: Run jobs on them
+    - name: Run jobs on the nodes
       ansible.builtin.include_role:
         name: gpuhpc.cluster.validate
       vars:
-        _validate_hosts: "{{ ansible_play_batch }}"
-        _validate_reservation: "{{ _maintain_trial.reservation }}"
+        validate_only_hosts: "{{ ansible_play_batch }}"
+        validate_reservation: "{{ _maintain_trial.reservation }}"
   rescue:
     - name: Keep the node drained
       gpuhpc.cluster.slurm_maintenance:
@@ -52,3 +52,8 @@
     action: end
   delegate_to: "{{ common_controller }}"
   run_once: true
+
+- name: Note the maintenance
+  gpuhpc.cluster.report:
+    change: "maintained for {{ _maintain_plan.changes | join('; ') }}"
+    action: drain

@@ -10,9 +10,9 @@
 
 - name: Look for upgrades
   gpuhpc.cluster.package_upgrades:
-    family: "{{ _common_os.family }}"
-    kernel_packages: "{{ _common_host.kernel.current_packages }}"
-  environment: "{{ _common_proxy_environment }}"
+    family: "{{ common_os.family }}"
+    kernel_packages: "{{ common_host.kernel.current_packages }}"
+  environment: "{{ common_proxy_environment }}"
   register: _maintain_upgrades
   when: _maintain_upgrade | length > 0
 
@@ -37,18 +37,10 @@
 
 - name: List each node's pending changes
   ansible.builtin.set_fact:
-    _maintain_changes: >-
-      {{ _mig_plan.changes
-         + ['its definition in Slurm'] * (_slurm_identities[inventory_hostname].name in _slurm_comparison.reshaped)
-         + [_nvidia_driver_planned.explanation] * (_maintain_driver_action == 'replace')
-         + ['driver ' ~ _maintain_upgrades.driver | default('')] * _maintain_updates_driver
-         + ['the current kernel'] * (_maintain_kernel_packages | length > 0)
-         + [maintain_tasks] * _maintain_needs_tasks
-         + ['a reboot: ' ~ _common_host.reboot_reasons | join(', ')] * _maintain_reboots
-         + ['the rest of an earlier maintenance'] * (inventory_hostname in _maintain_log.begun) }}
-    _maintain_devices: "{{ _mig_plan.devices if _mig_plan.changes else none }}"
+    _maintain_plan: "{{ common_host | gpuhpc.cluster._maintenance_plan(_maintain_settings, _maintain_found) }}"
+    _maintain_devices: "{{ mig_plan.devices if mig_plan.changes else none }}"
 
-- name: Look at their jobs
+- name: Look at the jobs of the nodes that change
   gpuhpc.cluster.slurm_maintenance:
     changes: "{{ dict(_maintain_pending | map(attribute='inventory_hostname') | zip(_maintain_pending | map(attribute='_maintain_devices'))) }}"
     action: survey
@@ -58,19 +50,19 @@
 
 - name: Show what is pending, and what it waits for
   ansible.builtin.debug:
-    msg: "{{ _maintain_changes + [_maintain_survey.jobs[inventory_hostname] | default('not in Slurm yet')] }}"
-  when: _maintain_changes | length > 0
+    msg: "{{ _maintain_plan.changes + [_maintain_survey.jobs[inventory_hostname] | default('not in Slurm yet')] }}"
+  when: _maintain_plan.changes | length > 0
 
 - name: Name the reboots that wait for consent
   ansible.builtin.debug:
-    msg: "It needs a reboot: {{ _common_host.reboot_reasons | join(', ') }}. Consent with -e common_allow_reboot=true."
-  when: _common_host.reboot_reasons | length > 0 and not common_allow_reboot | bool
+    msg: "It needs a reboot: {{ common_host.reboot_reasons | join(', ') }}. Consent with -e common_allow_reboot=true."
+  when: common_host.reboot_reasons | length > 0 and not common_allow_reboot | bool
 
-- name: Return that as an artifact
+- name: Return the pending changes as an artifact
   ansible.builtin.set_stats:
     data:
       gpuhpc_maintenance:
-        changes: "{{ _maintain_pending | items2dict(key_name='inventory_hostname', value_name='_maintain_changes') }}"
+        changes: "{{ dict(_maintain_pending | map(attribute='inventory_hostname') | zip(_maintain_pending | map(attribute='_maintain_plan.changes'))) }}"
         jobs: "{{ _maintain_survey.jobs }}"
         stranded: "{{ _maintain_survey.stranded }}"
     aggregate: false
@@ -84,13 +76,13 @@
 
 - name: Undo the drains of nodes whose change is no longer wanted
   gpuhpc.cluster.slurm_maintenance:
-    changes: "{{ dict(_maintain_hosts | rejectattr('_maintain_changes') | map(attribute='inventory_hostname') | product([none])) }}"
+    changes: "{{ dict(_maintain_hosts | rejectattr('_maintain_plan.changes') | map(attribute='inventory_hostname') | product([none])) }}"
     action: cancel
   delegate_to: "{{ common_controller }}"
   run_once: true
 
-- name: Line the others up
+- name: Line up the nodes that change
   ansible.builtin.group_by:
     key: _maintain_queue
   changed_when: false
-  when: _maintain_changes | length > 0 and not ansible_check_mode
+  when: _maintain_plan.changes | length > 0 and not ansible_check_mode

@@ -2,14 +2,16 @@
 - name: Change the GPUs, and leave the node in order if that fails
   block:
     - name: Apply the layout
-      ansible.builtin.import_tasks: apply.yml
+      gpuhpc.cluster.converge:
+        parts: [layout]
+      register: _mig_result
   rescue:
     - name: Start slurmd on the old layout
       ansible.builtin.systemd_service:
         name: slurmd
         state: started
         enabled: true
-      when: _common_host.is_slurm_node and _mig_result.intact | default(false)
+      when: common_host.is_slurm_node and _mig_result.intact | default(false)
 
     - name: Resume the node, or keep it drained with the reason
       gpuhpc.cluster.slurm_maintenance:
@@ -17,7 +19,7 @@
         action: "{{ 'release' if _mig_result.intact | default(false) else 'hold' }}"
         reason: "MIG change failed: {{ _mig_result.msg | truncate(300) }}"
       delegate_to: "{{ common_controller }}"
-      when: _common_host.is_slurm_node
+      when: common_host.is_slurm_node
 
     - name: Report the failure
       ansible.builtin.fail:

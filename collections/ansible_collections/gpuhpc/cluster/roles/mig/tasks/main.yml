@@ -1,21 +1,22 @@
 ---
-- name: Stop recreating slices at boot, when switched off
+- name: Stop recreating MIG instances at boot, when switched off
   ansible.builtin.include_tasks: retire.yml
-  when: not mig_enabled | bool and _common_host.recreates_slices
+  when: _mig_retires
 
-- name: Stand aside where there never was a layout
+- name: Skip the role where there never was a layout
   ansible.builtin.meta: end_role
-  when: not mig_enabled | bool or not (mig or _common_host.recreates_slices)
+  when: not _mig_applies
 
-- name: Plan
+- name: Plan the layout
   ansible.builtin.import_tasks: plan.yml
 
-- name: Stand aside where no GPU has MIG
+- name: Skip the role where no GPU has MIG
   ansible.builtin.meta: end_role
-  when: _common_host.mig.gpus | selectattr('is_capable') | length == 0
+  when: not _mig_has_capable_gpu
 
-- name: Prepare to recreate the slices at each boot
-  ansible.builtin.import_tasks: boot.yml
+- name: Prepare to recreate the MIG instances at each boot
+  gpuhpc.cluster.converge:
+    parts: [boot_unit]
 
 # One call for all, because two nodes together may take away the last GPUs of a type.
 - name: Drain the nodes that change, if they have no job
@@ -25,17 +26,24 @@
     strand_jobs: "{{ mig_strand_jobs }}"
   delegate_to: "{{ common_controller }}"
   run_once: true
-  register: _mig_reservation
+  register: mig_drain
   when: _mig_changing_nodes | length > 0
 
 - name: Report a pending change
   ansible.builtin.include_tasks: pending.yml
   when: _mig_obstacle | length > 0
 
-- name: Repartition
+- name: Note the new layout
+  gpuhpc.cluster.report:
+    change: drained while idle{{ _mig_new_gres }}
+    action: drain
+  when: mig_plan.changes | length > 0 and _mig_obstacle | length == 0 and common_host.is_slurm_node
+
+- name: Repartition the GPUs
   ansible.builtin.include_tasks: repartition.yml
-  when: _mig_plan.changes | length > 0 and _mig_obstacle | length == 0 and not _common_is_check
+  when: mig_plan.changes | length > 0 and _mig_obstacle | length == 0 and not common_is_check
 
 - name: Keep the layout for the next boot
-  ansible.builtin.import_tasks: apply.yml
-  when: _mig_plan.changes | length == 0 or _common_is_check
+  gpuhpc.cluster.converge:
+    parts: [layout]
+  when: mig_plan.changes | length == 0 or (common_is_check and _mig_obstacle | length == 0)

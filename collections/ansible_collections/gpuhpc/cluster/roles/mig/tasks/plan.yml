@@ -1,4 +1,4 @@
 ---
-- name: Hold the layout against the GPUs
+- name: Compare the layout with the GPUs
   ansible.builtin.set_fact:
-    _mig_plan: "{{ _common_host | gpuhpc.cluster._mig_plan(mig if mig_enabled | bool else '', mig_strategy) }}"
+    mig_plan: "{{ _mig_plan }}"

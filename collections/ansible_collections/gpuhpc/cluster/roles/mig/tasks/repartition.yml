@@ -6,7 +6,7 @@
     name: slurmd
     state: stopped
     enabled: false
-  when: _common_host.is_slurm_node
+  when: common_host.is_slurm_node
 
 - name: Change the GPUs
   ansible.builtin.include_tasks: attempt.yml
@@ -20,17 +20,21 @@
         action: hold
         reason: a new MIG mode waits for a reboot
       delegate_to: "{{ common_controller }}"
-      when: _common_host.is_slurm_node
+      when: common_host.is_slurm_node
 
     - name: Go on only with consent
-      ansible.builtin.import_tasks: ../../common/tasks/reboot_consent.yml
+      ansible.builtin.include_role:
+        name: gpuhpc.cluster.common
+        tasks_from: reboot_consent
       vars:
         common_reboot_reason: its GPUs cannot be reset while it runs, so their new MIG mode is pending
 
     - name: Reboot
-      ansible.builtin.import_tasks: ../../common/tasks/reboot.yml
+      ansible.builtin.include_role:
+        name: gpuhpc.cluster.common
+        tasks_from: reboot
 
-    - name: Wait for the boot unit, which makes the slices
+    - name: Wait for the boot unit, which makes the MIG instances
       ansible.builtin.systemd_service:
         name: gpuhpc-mig
         state: started

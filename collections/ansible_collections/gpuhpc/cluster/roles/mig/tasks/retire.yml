@@ -1,12 +1,10 @@
 ---
-- name: Disable the boot unit
-  ansible.builtin.systemd_service:
-    name: gpuhpc-mig
-    enabled: false
-    state: stopped
-
-- name: Remove it and its layout
+- name: Remove the stored layout
   ansible.builtin.file:
-    path: "{{ item }}"
+    path: /var/lib/gpuhpc/mig.json
     state: absent
-  loop: [/var/lib/gpuhpc/mig.json, "{{ _mig_unit }}"]
+
+- name: Remove the boot unit
+  gpuhpc.cluster.converge:
+    parts: [boot_unit]
+    remove: true

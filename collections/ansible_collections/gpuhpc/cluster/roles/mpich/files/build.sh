@@ -4,6 +4,9 @@ set -euo pipefail
 umask 022
 work=$PWD
 
+stage() { echo "$*" > "$work/progress"; }
+
+stage unpacking
 mkdir tree
 tar --extract --no-same-owner --strip-components=1 --directory=tree --file=source
 cd tree
@@ -29,9 +32,12 @@ if [ "$PMI" = pmix ]; then
 fi
 mapfile -t extra_options < <(xargs --no-run-if-empty printf '%s\n' <<< "$LIBFABRIC_OPTIONS $SITE_OPTIONS")
 
+stage configuring
 ./configure --prefix="$INSTALL_PREFIX" --with-device="$MPICH_DEVICE" --enable-cxx --enable-fortran --disable-static \
     --with-hwloc=/usr "${options[@]}" "${extra_options[@]}"
+stage compiling
 make --jobs="$(nproc)"
+stage installing
 make install DESTDIR="$work/stage"
 mv "$work/stage$INSTALL_PREFIX" "$work/out"
 

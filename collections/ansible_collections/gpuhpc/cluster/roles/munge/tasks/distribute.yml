@@ -26,6 +26,7 @@
     group: munge
     mode: "0600"
   diff: false
+  register: _munge_installed
   no_log: true
   when: >-
     ['checksum', 'pw_name', 'gr_name', 'mode'] | map('extract', _munge_own_key.stat) | map('default', '') | list
@@ -33,10 +34,14 @@
   vars:
     _munge_wanted_key: "{{ (munge_key or _munge_controllers_key.content) | b64decode }}"
 
+- name: Note the new key
+  gpuhpc.cluster.report:
+    change: the munge key installed
+  when: _munge_installed is changed
+
 - name: Run munged with that key
-  gpuhpc.cluster.daemon:
-    name: munge
-    files: ["{{ _munge_key_file }}", /usr/sbin/munged]
+  gpuhpc.cluster.converge:
+    parts: [daemon]
 
 - name: Make a credential on the controller
   ansible.builtin.command: munge --no-input --restrict-uid=0
@@ -46,8 +51,7 @@
   changed_when: false
   no_log: true
 
-- name: Prove that this host accepts it
-  gpuhpc.cluster.munge_proof:
-    credential: "{{ _munge_credential.stdout }}"
-    origin: "{{ common_controller }}"
-  when: not _common_is_check
+- name: Prove that this host accepts the controller's credential
+  gpuhpc.cluster.converge:
+    parts: [proof]
+  when: not common_is_check

@@ -21,20 +21,20 @@
 - name: Stop the controller's daemons
   gpuhpc.cluster.slurm_controller:
     action: stop
-  when: _common_is_controller
+  when: common_is_controller
 
 - name: Generate a new key
   ansible.builtin.shell: "{{ _munge_generate }}"  # noqa: command-instead-of-shell
   changed_when: true
-  when: _common_is_controller and not munge_key
+  when: common_is_controller and not munge_key
 
-- name: Hand it out
+- name: Give every host the key
   ansible.builtin.import_tasks: distribute.yml
 
 - name: Start the controller's daemons
   gpuhpc.cluster.slurm_controller:
     action: start
-  when: _common_is_controller
+  when: common_is_controller
 
 # A step that starts before its node has registered sleeps for a minute or more.
 - name: Wait until the nodes that worked answer under the new key
@@ -45,7 +45,7 @@
     | intersect(_munge_working) | length == 0
   retries: 90
   delay: 2
-  when: _common_is_controller
+  when: common_is_controller
   vars:
     _munge_working: >-
       {{ _munge_status.hosts | dict2items | selectattr('value.state', 'in', ['idle', 'busy']) | map(attribute='key')

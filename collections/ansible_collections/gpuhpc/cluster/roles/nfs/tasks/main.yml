@@ -1,5 +1,5 @@
 ---
-- name: Stand aside when switched off
+- name: Skip the role when switched off
   ansible.builtin.meta: end_role
   when: not nfs_enabled | bool
 
@@ -8,8 +8,5 @@
   when: nfs_server | length > 0
 
 - name: Point users' caches at their work folder
-  gpuhpc.cluster.managed_file:
-    src: gpuhpc-caches.sh.j2
-    dest: /etc/profile.d/gpuhpc-caches.sh
-    mode: "0755"
-  when: not common_is_controller_only | bool
+  gpuhpc.cluster.converge:
+    parts: [caches]

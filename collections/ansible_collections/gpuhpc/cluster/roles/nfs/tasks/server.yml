@@ -6,15 +6,9 @@
     creates: "{{ item.value }}"
   loop: "{{ _nfs_shares | dict2items }}"
 
-- name: List the exports
-  gpuhpc.cluster.managed_file:
-    src: gpuhpc.exports
-    dest: /etc/exports.d/
-
-- name: Run the server
-  gpuhpc.cluster.daemon:
-    name: nfs-server
-    files: []
+- name: List the exports, and run the server
+  gpuhpc.cluster.converge:
+    parts: [server]
 
 # A restart would stall every client for the grace period.
 - name: Have the server read its exports
@@ -22,10 +16,5 @@
   changed_when: false
 
 - name: Open NFS's port to the cluster
-  gpuhpc.cluster.cluster_firewall:
-    firewall: "{{ _common_host.firewall }}"
-    service: nfs
-    address: "{{ _nfs_peers.addresses[inventory_hostname] }}"
-    sources: "{{ _nfs_peers.sources }}"
-    ports: ["2049"]
-  when: slurm_manage_firewall | default(true) | bool and _common_host.firewall is not none
+  gpuhpc.cluster.converge:
+    parts: [port]

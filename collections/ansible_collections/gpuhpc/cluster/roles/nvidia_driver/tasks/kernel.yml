@@ -2,7 +2,7 @@
 - name: Ask for consent
   ansible.builtin.fail:
     msg: >-
-      {{ inventory_hostname }}: no headers are to be had for the running kernel, {{ _common_host.kernel.release }}.
+      {{ inventory_hostname }}: no headers are to be had for the running kernel, {{ common_host.kernel.release }}.
       Pass -e common_allow_reboot=true to install the current kernel and reboot into it.
   when: not common_allow_reboot | bool
 
@@ -10,25 +10,25 @@
   ansible.builtin.debug:
     msg: Would install the current kernel, reboot, and install {{ _nvidia_driver_plan.explanation }}.
   changed_when: true
-  when: _common_is_check
+  when: common_is_check
 
 - name: End a check
   ansible.builtin.meta: end_role
-  when: _common_is_check
+  when: common_is_check
 
 - name: Install the current kernel and its headers
-  ansible.builtin.import_tasks: ../../common/tasks/newest_packages.yml
-  vars:
-    common_packages: "{{ _common_host.kernel.current_packages }}"
+  gpuhpc.cluster.packages:
+    names: "{{ common_host.kernel.current_packages }}"
+    newest: true
 
-- name: Boot it
+- name: Boot the new kernel
   ansible.builtin.import_tasks: reboot.yml
   vars:
     _nvidia_driver_reboot_reason: its new kernel has headers, and the running one has none
 
-- name: Stop if it came back with a kernel that has no headers
+- name: Stop if the host came back with a kernel that has no headers
   ansible.builtin.fail:
     msg: >-
-      {{ inventory_hostname }} booted {{ _common_host.kernel.release }}, which has no headers. Make the newest kernel
+      {{ inventory_hostname }} booted {{ common_host.kernel.release }}, which has no headers. Make the newest kernel
       its boot loader's default, reboot it, and run this again.
-  when: _common_host.kernel.headers == 'gone'
+  when: common_host.kernel.headers == 'gone'

@@ -1,7 +1,7 @@
 ---
 - name: End a check
   ansible.builtin.meta: end_role
-  when: _common_is_check
+  when: common_is_check
 
 - name: Load the driver, or reboot to load it
   block:
@@ -13,11 +13,11 @@
         msg: the removed driver's modules may still be loaded
       when: _nvidia_driver_was_removed is defined
   rescue:
-    - name: Reboot to load it
+    - name: Reboot to load the driver
       ansible.builtin.import_tasks: reboot.yml
       vars:
         _nvidia_driver_reboot_reason: >-
-          {{ 'nouveau holds its GPUs' if _common_host.nouveau_holds_gpu else 'the NVIDIA driver is installed but does not run ('
+          {{ 'nouveau holds its GPUs' if common_host.nouveau_holds_gpu else 'the NVIDIA driver is installed but does not run ('
              ~ ansible_failed_result.stderr | default(ansible_failed_result.msg, true) ~ ')' }}
 
     - name: Load the kernel modules after the reboot

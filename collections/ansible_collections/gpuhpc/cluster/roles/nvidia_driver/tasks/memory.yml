@@ -1,10 +1,9 @@
 ---
 - name: Have each boot bring new memory online as movable
-  gpuhpc.cluster.managed_file:
-    src: gpuhpc-gpu-memory.conf
-    dest: /etc/tmpfiles.d/
+  gpuhpc.cluster.converge:
+    parts: [grace_memory]
 
-- name: Do so from now on
+- name: Bring new memory online as movable from now on
   ansible.builtin.shell: |
     setting=/sys/devices/system/memory/auto_online_blocks
     grep --quiet online_movable $setting || { echo online_movable > $setting && echo set; }

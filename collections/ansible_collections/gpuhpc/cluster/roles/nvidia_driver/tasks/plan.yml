@@ -1,4 +1,4 @@
 ---
 - name: Note what the driver needs
   ansible.builtin.set_fact:
-    _nvidia_driver_planned: "{{ _nvidia_driver_plan }}"
+    nvidia_driver_planned: "{{ _nvidia_driver_plan }}"

@@ -4,9 +4,11 @@
   changed_when: true
 
 - name: Inspect the GPUs again
-  ansible.builtin.import_tasks: ../../common/tasks/inspect.yml
+  ansible.builtin.include_role:
+    name: gpuhpc.cluster.common
+    tasks_from: inspect
 
 - name: Check that NVML answers
   ansible.builtin.fail:
-    msg: "{{ _common_host.driver.error }}; see `dmesg` and `dkms status`"
-  when: _common_host.driver.error is not none
+    msg: "{{ common_host.driver.error }}; see `dmesg` and `dkms status`"
+  when: common_host.driver.error is not none

@@ -1,6 +1,8 @@
 ---
 - name: Go on only with consent
-  ansible.builtin.import_tasks: ../../common/tasks/reboot_consent.yml
+  ansible.builtin.include_role:
+    name: gpuhpc.cluster.common
+    tasks_from: reboot_consent
   vars:
     common_reboot_reason: "{{ _nvidia_driver_reboot_reason }}"
 
@@ -10,4 +12,6 @@
     _nvidia_driver_disruption: reboot
 
 - name: Reboot
-  ansible.builtin.import_tasks: ../../common/tasks/reboot.yml
+  ansible.builtin.include_role:
+    name: gpuhpc.cluster.common
+    tasks_from: reboot

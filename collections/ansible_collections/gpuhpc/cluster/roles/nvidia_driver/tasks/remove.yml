@@ -3,12 +3,17 @@
   ansible.builtin.debug:
     msg: Would remove the driver, and install {{ _nvidia_driver_plan.explanation }}.
   changed_when: true
-  register: _nvidia_driver_preview
-  when: _common_is_check
+  when: common_is_check
+
+- name: Put the change of driver in a check's summary
+  gpuhpc.cluster.report:
+    change: the driver replaced with {{ _nvidia_driver_plan.explanation.partition(',')[0] }}
+    action: reboot
+  when: common_is_check
 
 - name: End a check
   ansible.builtin.meta: end_role
-  when: _common_is_check
+  when: common_is_check
 
 - name: Keep jobs away
   ansible.builtin.import_tasks: reserve.yml
@@ -22,9 +27,9 @@
 
 - name: Release the held packages
   gpuhpc.cluster.nvidia_holds:
-    family: "{{ _common_os.family }}"
+    family: "{{ common_os.family }}"
     held: false
-  when: _common_os.family == 'Debian' or 'python3-dnf-plugin-versionlock' in _common_host.packages
+  when: common_os.family == 'Debian' or 'python3-dnf-plugin-versionlock' in common_host.packages
 
 - name: Remove the packages with apt
   ansible.builtin.apt:
@@ -33,8 +38,8 @@
     purge: true
     lock_timeout: "{{ common_wait_seconds }}"
   vars:
-    _nvidia_driver_pins: "{{ _common_host.packages | select('match', 'nvidia-driver-pinning') }}"
-  when: _common_os.family == 'Debian'
+    _nvidia_driver_pins: "{{ common_host.packages | select('match', 'nvidia-driver-pinning') }}"
+  when: common_os.family == 'Debian'
 
 - name: Remove the packages with dnf
   ansible.builtin.dnf:
@@ -42,12 +47,14 @@
     state: absent
     lock_timeout: "{{ common_wait_seconds }}"
     use_backend: dnf4
-  when: _common_os.family == 'RedHat' and _nvidia_driver_plan.installed_packages | length > 0
+  when: common_os.family == 'RedHat' and _nvidia_driver_plan.installed_packages | length > 0
 
 - name: See what is left
-  ansible.builtin.import_tasks: ../../common/tasks/inspect.yml
+  ansible.builtin.include_role:
+    name: gpuhpc.cluster.common
+    tasks_from: inspect
 
-- name: Refuse to install over it
+- name: Refuse to install over a driver that is left
   ansible.builtin.fail:
     msg: >-
       {{ inventory_hostname }} still has libnvidia-ml.so.1, which came with neither a package nor a runfile. Remove

@@ -3,10 +3,10 @@
   ansible.builtin.debug:
     msg: Would install {{ _nvidia_driver_plan.explanation }}.
   changed_when: true
-  when: _common_is_check
+  when: common_is_check
 
-- name: Fetch, check and run it
-  when: not _common_is_check
+- name: Fetch, check and run the runfile
+  when: not common_is_check
   vars:
     build_store_name: nvidia-runfile
     _nvidia_driver_work: /var/lib/gpuhpc/work/{{ build_store_name }}
@@ -27,9 +27,9 @@
         build_store_checksum: "{{ nvidia_driver_runfile_checksum | gpuhpc.cluster._bare_checksum }}"
         build_store_checksum_variable: nvidia_driver_runfile_checksum
 
-    - name: Run it
+    - name: Run the runfile
       ansible.builtin.command:
-        argv: "{{ ['sh', _nvidia_driver_work ~ '/source'] + _nvidia_driver_runfile_options }}"
+        argv: "{{ ['sh', _nvidia_driver_work ~ '/source'] + _nvidia_driver_plan.runfile_options }}"
       # It unpacks itself there and runs the result, which a hardened /tmp forbids.
       environment:
         TMPDIR: "{{ _nvidia_driver_work }}"
@@ -39,3 +39,7 @@
       ansible.builtin.file:
         path: "{{ _nvidia_driver_work }}"
         state: absent
+
+- name: Note the new driver
+  gpuhpc.cluster.report:
+    change: "{{ _nvidia_driver_plan.explanation.partition(',')[0] }} installed"

@@ -1,6 +1,6 @@
 ---
-_nvidia_repository_system: "{{ _common_os.release | replace('el', 'rhel') | replace('.', '') }}"
-_nvidia_repository_architecture: "{{ 'sbsa' if _common_os.architecture == 'aarch64' else 'x86_64' }}"
+_nvidia_repository_system: "{{ common_os.release | replace('el', 'rhel') | replace('.', '') }}"
+_nvidia_repository_architecture: "{{ 'sbsa' if common_os.architecture == 'aarch64' else 'x86_64' }}"
 _nvidia_repository_folder: >-
   {{ nvidia_repository_url.rstrip('/') }}/{{ _nvidia_repository_system }}/{{ _nvidia_repository_architecture }}
 _nvidia_repository_keys:
@@ -12,7 +12,7 @@ _nvidia_repository_keys:
   el9: 610C7B14E068A878070DA4E99CD0A493D42D0685
   # Only this short id is known, so here HTTPS carries the trust.
   el10: CDF6BA43
-_nvidia_repository_key: "{{ nvidia_repository_key or _nvidia_repository_keys[_common_os.release] }}"
+_nvidia_repository_key: "{{ nvidia_repository_key or _nvidia_repository_keys[common_os.release] }}"
 # The driver role passes its branch. Without one, the repository must not offer a driver: an upgrade would take it.
 _nvidia_repository_branch: "{{ nvidia_repository_branch | default('') }}"
 _nvidia_repository_driver_patterns:

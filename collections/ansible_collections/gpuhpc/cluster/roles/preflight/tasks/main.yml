@@ -13,7 +13,7 @@
   ansible.builtin.import_role:
     name: gpuhpc.cluster.common
     tasks_from: inspect
-  when: _common_host.slurm_account.asked != [common_slurm_uid | int, common_slurm_gid | int]
+  when: common_host.slurm_account.asked != [common_slurm_uid | int, common_slurm_gid | int]
 
 - name: Check the hosts and their variables
   ansible.builtin.import_tasks: stage.yml
@@ -21,9 +21,11 @@
     _preflight_stage: hosts
 
 - name: Try the new hosts' addresses
-  ansible.builtin.import_tasks: ../../common/tasks/prove_addresses.yml
+  ansible.builtin.import_role:
+    name: gpuhpc.cluster.common
+    tasks_from: prove_addresses
 
 - name: Note that the controller is inspected
   ansible.builtin.set_fact:
-    _preflight_has_run: true
+    preflight_has_run: true
   run_once: true

@@ -16,6 +16,12 @@
   retries: "{{ [(remove_wait_seconds | int - 1) // 60, 0] | max }}"
   delay: 0
 
+- name: Note the removal
+  gpuhpc.cluster.report:
+    hosts: "{{ _remove_result.hosts }}"
+    change: removed from the cluster
+  when: _remove_result is changed
+
 - name: Line up those that the inventory still has
   ansible.builtin.add_host:
     name: "{{ item }}"

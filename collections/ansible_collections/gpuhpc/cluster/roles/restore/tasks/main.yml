@@ -20,12 +20,11 @@
   when: _restore_silent | length > 0 and not restore_end_jobs | bool
 
 - name: Restore the controller
-  when: _common_is_controller
+  when: common_is_controller
   block:
     - name: Install tar, which a minimal system lacks
-      ansible.builtin.import_tasks: ../../common/tasks/packages.yml
-      vars:
-        common_packages: [gzip, tar]
+      gpuhpc.cluster.packages:
+        names: [gzip, tar]
 
     - name: Copy the archive
       ansible.builtin.copy:
@@ -34,7 +33,7 @@
         mode: "0600"
       diff: false
 
-    - name: Unpack it
+    - name: Unpack the archive
       gpuhpc.cluster.controller_backup:
         restore: "{{ _restore_copy }}"
         jobs_on_nodes: "{{ [] if restore_end_jobs | bool else _restore_jobs }}"

@@ -1,6 +1,6 @@
 ---
-_selinux_has_scratch: "{{ _ephemeral_disk_result.has_scratch | default(_common_host.has_scratch) }}"
+_selinux_has_scratch: "{{ ephemeral_disk_result.has_scratch | default(common_host.has_scratch) }}"
 _selinux_folders: >-
   {{ ['/etc/munge', '/etc/slurm', '/opt/gpuhpc', '/opt/modulefiles', '/opt/nvidia', '/var/log/slurm',
       '/var/spool/slurmctld', '/usr/local/cuda/', mpich_prefix | default('/opt/mpich')]
-     + ['/usr/local'] | product(_common_host.cuda_toolkits) | map('join', '/') | list }}
+     + ['/usr/local'] | product(common_host.cuda_toolkits) | map('join', '/') | list }}

@@ -1,6 +1,6 @@
 ---
 slurm_enabled: true
-slurm_cluster_name: "{{ _common_kept.slurm_cluster_name | default('cluster') }}"
+slurm_cluster_name: "{{ common_kept.slurm_cluster_name | default('cluster') }}"
 slurm_partitions:
   all: {}
 slurm_conf: {}

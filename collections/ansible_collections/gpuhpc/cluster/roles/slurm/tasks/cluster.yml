@@ -1,33 +1,37 @@
 ---
-# The delegated task below sees some node's variables, not the controller's.
 - name: Take the cluster's settings from the controller's variables
   ansible.builtin.set_fact:
     _slurm_controllers_settings: "{{ _slurm_cluster_settings }}"
-  when: _common_is_controller
+  when: common_is_controller
 
 # First of all daemons: after an upgrade, neither new commands nor new nodes can talk to an old slurmctld.
 - name: Restart slurmctld if its program has changed
-  gpuhpc.cluster.daemon:
-    name: slurmctld
-    files: [/usr/sbin/slurmctld, "{{ _slurm_pmix_library }}"]
-    start: false
-  register: _slurm_controller_run
-  when: _common_is_controller
+  gpuhpc.cluster.converge:
+    parts: [slurmctld]
 
 - name: Record the nodes, then write and load the configuration
-  gpuhpc.cluster.slurm_cluster:
-    nodes: "{{ _slurm_records }}"
-    cluster: "{{ hostvars[common_controller]._slurm_controllers_settings | default(omit) }}"
-    accept_hardware: "{{ slurm_accept_hardware | gpuhpc.cluster._as_list }}"
+  gpuhpc.cluster.converge:
+    parts: [cluster]
   delegate_to: "{{ common_controller }}"
   run_once: true
   register: _slurm_cluster
+
+- name: Put what the configuration means for each host in the summary
+  gpuhpc.cluster.report:
+    hosts: "{{ item.hosts }}"
+    action: "{{ item.action }}"
+    pending: "{{ item.pending | default(omit) }}"
+    next: "{{ item.next | default(omit) }}"
+  loop: "{{ _slurm_cluster | gpuhpc.cluster._configuration_reports(slurm_identities, common_controller) }}"
+  loop_control:
+    label: "{{ item.action }}"
+  run_once: true
 
 - name: End the restore or adoption
   ansible.builtin.file:
     path: /var/lib/gpuhpc/takeover.json
     state: absent
-  when: _common_host.takeover is not none
+  when: common_host.takeover is not none
 
 - name: Show the NVLink groups
   ansible.builtin.debug:
@@ -38,12 +42,6 @@
 - name: Return the cluster as an artifact
   ansible.builtin.set_stats:
     data:
-      gpuhpc_cluster:
-        nodes: "{{ _slurm_cluster.files['slurm.conf'] | regex_findall('^NodeName=.*', multiline=true) }}"
-        partitions: "{{ _slurm_cluster.files['slurm.conf'] | regex_findall('^PartitionName=.*', multiline=true) }}"
-        added: "{{ _slurm_cluster.added }}"
-        pending: "{{ _slurm_cluster.pending }}"
-        alarms: "{{ _slurm_cluster.alarms }}"
-        nvlink: "{{ _slurm_nvlink_summary }}"
+      gpuhpc_cluster: "{{ _slurm_artifact }}"
     aggregate: false
   run_once: true

@@ -4,3 +4,9 @@
     partitions: "{{ slurm_partitions }}"
   register: _slurm_cluster
   when: slurm_enabled | bool
+
+- name: Put the new partitions in the summary
+  gpuhpc.cluster.report:
+    hosts: []
+    change: "{{ _slurm_cluster.summary | join('; ') }}"
+  when: _slurm_cluster is changed

@@ -11,4 +11,4 @@
   diff: false
   delegate_to: "{{ common_controller }}"
   run_once: true
-  register: _slurm_comparison
+  register: slurm_comparison

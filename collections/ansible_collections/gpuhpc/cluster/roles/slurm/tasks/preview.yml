@@ -7,7 +7,7 @@
          | gpuhpc.cluster._saved_records(_slurm_wanted) }}
     cluster: "{{ _slurm_cluster_settings }}"
   vars:
-    _slurm_identities:
+    slurm_identities:
       localhost: {hostname: CONTROLLER, address: ADDRESS}
     _slurm_has_accounting: "{{ accounting_enabled | default(true) | bool }}"
     _slurm_wanted:
@@ -17,7 +17,7 @@
       reserved_memory_mb: "{{ none if slurm_reserved_memory_mb == 'auto' else slurm_reserved_memory_mb | int }}"
   register: _slurm_preview
 
-- name: Return them as an artifact
+- name: Return the files as an artifact
   ansible.builtin.set_stats:
     data:
       gpuhpc_preview: "{{ _slurm_preview.files }}"

@@ -6,6 +6,8 @@ umask 022
 work=$PWD
 tree=slurm-$VERSION
 
+stage() { echo "$*" > "$work/progress"; }
+
 die() {
     echo "$*" >&2
     exit 1
@@ -30,9 +32,11 @@ unpack() {
 build_Debian() (
     cd "$tree"
     sed --in-place "1s/([^)]*)/($VERSION-$PACKAGE_RELEASE)/" debian/changelog
+    stage installing what the build needs
     apt-get update
     DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 \
         apt-get build-dep --yes --no-install-recommends --option=DPkg::Lock::Timeout=600 ./
+    stage compiling and packaging
     # debian/rules has no NVML option, so the compiler's own search paths lead there.
     CPATH=$work/nvml/include LIBRARY_PATH=$work/nvml/lib/stubs DEB_CFLAGS_APPEND=$EXTRA_CFLAGS \
         DEB_BUILD_OPTIONS="parallel=$(nproc) noautodbgsym" dpkg-buildpackage --build=binary --no-sign --no-pre-clean
@@ -49,6 +53,7 @@ build_RedHat() {
     mapfile -t site_options < <(xargs --no-run-if-empty printf '%s\n' <<< "$RPMBUILD_ARGS")
     # The spec turns off LTO and hardening, under which Slurm does not link or load. Extra flags go after its own.
     [ -z "$EXTRA_CFLAGS" ] || site_options+=(--define "_with_cflags CFLAGS=\"\$CFLAGS $EXTRA_CFLAGS\"")
+    stage compiling and packaging
     rpmbuild -tb --define "_topdir $work/rpm" --define "_with_nvml --with-nvml=$work/nvml" \
         --with hwloc --with lua --with numa --without debug "${site_options[@]}" "$tree.tar.bz2"
     mv rpm/RPMS/*/*.rpm out
@@ -63,11 +68,13 @@ index_RedHat() { createrepo_c out; }
 required=(gpu_nvml.so cgroup_v2.so job_submit_lua.so)
 if [ ! -d out ]; then
     mkdir out
+    stage unpacking
     unpack
     "build_$FAMILY"
     required+=(pam_slurm_adopt.so serializer_json.so)
 fi
 
+stage checking and indexing the packages
 "list_$FAMILY" > contents
 for plugin in "${required[@]}"; do
     grep --quiet "/$plugin\$" contents ||

@@ -1,11 +1,15 @@
 ---
 # SchedMD's order: slurmdbd, slurmctld, then the nodes. Jobs run on meanwhile.
-- name: Note the restart, for the summary
+- name: Put the restart in the summary
+  gpuhpc.cluster.report:
+    action: restart
+
+- name: Line up the hosts that restart
   ansible.builtin.set_fact:
     _slurm_build_restarts: true
 
 - name: Replace the controller's packages
-  when: _slurm_build_runs_cluster and not _common_is_check
+  when: _slurm_build_install.runs_cluster and not common_is_check
   block:
     - name: Stop slurmctld and slurmdbd
       gpuhpc.cluster.slurm_controller:
@@ -29,10 +33,11 @@
             msg: "Slurm stays as it is, because its backup failed: {{ ansible_failed_result.msg }}"
 
     - name: Install the controller's packages
-      ansible.builtin.import_tasks: install.yml
+      gpuhpc.cluster.converge:
+        parts: [slurm]
 
 - name: Replace the nodes' packages
-  when: not _common_is_check
+  when: not common_is_check
   block:
     - name: Keep the nodes behind a controller that has failed
       ansible.builtin.fail:
@@ -43,21 +48,22 @@
     - name: Start slurmdbd, then slurmctld, and drain the nodes
       gpuhpc.cluster.slurm_controller:
         action: start
-        hosts: "{{ ansible_play_batch | map('extract', hostvars) | selectattr('_slurm_build_restarts', 'defined') | map(attribute='inventory_hostname') }}"
+        hosts: "{{ common_batch | selectattr('_slurm_build_restarts', 'defined') | map(attribute='inventory_hostname') }}"
         reason: replacing its Slurm
       delegate_to: "{{ common_controller }}"
       run_once: true
 
     - name: Install the nodes' packages
-      ansible.builtin.import_tasks: install.yml
-      when: not _slurm_build_runs_cluster
+      gpuhpc.cluster.converge:
+        parts: [slurm]
+      when: not _slurm_build_install.runs_cluster
 
     - name: Restart slurmd or sackd
       gpuhpc.cluster.daemon:
-        name: "{{ _slurm_build_daemon }}"
-        files: ["/usr/sbin/{{ _slurm_build_daemon }}"]
+        name: "{{ _slurm_build_install.daemon }}"
+        files: ["/usr/sbin/{{ _slurm_build_install.daemon }}"]
         start: false
-      when: _slurm_build_daemon | length > 0
+      when: _slurm_build_install.daemon | length > 0
 
     - name: Resume the nodes
       gpuhpc.cluster.slurm_controller:

@@ -15,8 +15,8 @@
 # slurmctld may be down.
 - name: Look for jobs on the hosts themselves
   ansible.builtin.fail:
-    msg: "{{ inventory_hostname }} runs the jobs {{ _common_host.running_jobs | join(', ') }}. Wait for them."
-  when: _common_host.running_jobs | length > 0
+    msg: "{{ inventory_hostname }} runs the jobs {{ common_host.running_jobs | join(', ') }}. Wait for them."
+  when: common_host.running_jobs | length > 0
 
 - name: Remove the services
   ansible.builtin.import_tasks: services.yml

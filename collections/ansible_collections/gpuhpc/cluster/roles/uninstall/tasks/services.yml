@@ -4,23 +4,23 @@
   ansible.builtin.include_role:
     name: gpuhpc.cluster.access
     tasks_from: lift
-  when: _common_host.has_ssh_rules
+  when: common_host.has_ssh_rules
 
 - name: Stop and remove the services
   gpuhpc.cluster.cluster_services:
-    forget_key: "{{ _uninstall_leaves_cluster | default(false) }}"
+    forget_key: "{{ uninstall_leaves_cluster | default(false) }}"
 
 - name: Release the driver's packages
   gpuhpc.cluster.nvidia_holds:
-    family: "{{ _common_os.family }}"
+    family: "{{ common_os.family }}"
     held: false
-  when: _common_host.driver_files.receipt is not none and (_common_os.family == 'Debian' or 'python3-dnf-plugin-versionlock' in _common_host.packages)
+  when: common_host.driver_files.receipt is not none and (common_os.family == 'Debian' or 'python3-dnf-plugin-versionlock' in common_host.packages)
 
 - name: Close Slurm's ports
   gpuhpc.cluster.cluster_firewall:
-    firewall: "{{ _common_host.firewall }}"
+    firewall: "{{ common_host.firewall }}"
     address: "{{ item.cidr.split('/')[0] }}"
     sources: []
     ports: []
     peers: []
-  loop: "{{ _common_host.addresses if _common_host.firewall is not none else [] }}"
+  loop: "{{ common_host.addresses if common_host.firewall is not none else [] }}"

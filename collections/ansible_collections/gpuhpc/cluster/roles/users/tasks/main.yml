@@ -1,28 +1,25 @@
 ---
-- name: Stand aside when switched off
+- name: Skip the role when switched off
   ansible.builtin.meta: end_role
   when: not users_enabled | bool
 
 - name: Read the records, unless preflight has
-  ansible.builtin.import_tasks: ../../common/tasks/inspect_controller.yml
-  when: _preflight_has_run is not defined
+  ansible.builtin.include_role:
+    name: gpuhpc.cluster.common
+    tasks_from: inspect_controller
+  when: preflight_has_run is not defined
 
-- name: Stand aside without users, and where a directory service has them
+- name: Skip the role without users, and where a directory service has them
   ansible.builtin.meta: end_role
-  when: not (_users_declared or _users_controller_facts.has_user_record) or _users_directory is truthy
+  when: not _users_apply
 
 - name: Give each user and group its id for good
-  gpuhpc.cluster.user_ids:
-    users: "{{ _users_declared }}"
-    group_ids: "{{ hostvars[common_controller].users_group_ids | default(users_group_ids) }}"
-    first_id: "{{ hostvars[common_controller].users_first_id | default(users_first_id) }}"
+  gpuhpc.cluster.converge:
+    parts: [ids]
   delegate_to: "{{ common_controller }}"
   run_once: true
-  register: _users_ids
+  register: users_ids
 
 - name: Keep the accounts, homes and keys
-  gpuhpc.cluster.user_accounts:
-    users: "{{ _users_declared }}"
-    record: "{{ _users_ids.record }}"
-    # A server in the cluster does that on its own disk.
-    network_homes: "{{ _common_is_controller and nfs_server | default('') not in groups | gpuhpc.cluster._cluster_members }}"
+  gpuhpc.cluster.converge:
+    parts: [accounts]

@@ -2,8 +2,8 @@
 - name: Run jobs on the nodes
   gpuhpc.cluster.cluster_validate:
     user: "{{ validate_user }}"
-    hosts: "{{ _validate_hosts | default(ansible_play_hosts_all if ansible_limit is defined else omit) }}"
-    reservation: "{{ _validate_reservation | default(omit) }}"
+    hosts: "{{ validate_only_hosts | default(ansible_play_hosts_all if ansible_limit is defined else omit) }}"
+    reservation: "{{ validate_reservation | default(omit) }}"
     sources:
       in_job: "{{ lookup('ansible.builtin.file', 'in_job.py') }}"
       cuda: "{{ lookup('ansible.builtin.file', 'kernel.cu') }}"
@@ -28,7 +28,7 @@
       {{ lookup('ansible.builtin.config', 'result_format', plugin_type='callback', plugin_name='default') }}
   run_once: true
 
-- name: Return them as an artifact
+- name: Return the results as an artifact
   ansible.builtin.set_stats:
     data:
       gpuhpc_validation:

@@ -1,0 +1,38 @@
+"""The module slurm_cluster: keep the node records, and write and load Slurm's configuration."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from .._base.records import RecordStore
+from .._slurm.slurmctld import NoSlurmctld, Slurmctld
+from .cluster_change import ClusterChange
+
+CLUSTER = {
+    **{key: {"type": "dict", "required": True} for key in ("controller", "base_files", "partitions")},
+    **{key: {"type": "dict", "default": {}} for key in ("slurm_conf", "cgroup_conf", "extra_files")},
+}
+OPTIONS: dict[str, Any] = {
+    "nodes": {"type": "list", "elements": "dict", "default": []},
+    "cluster": {"type": "dict", "options": CLUSTER},
+    "partitions": {"type": "dict"},
+    "accept_hardware": {"type": "list", "elements": "str", "default": []},
+    "preview": {"type": "bool", "default": False},
+}
+
+
+def apply(module: Any) -> dict[str, Any]:
+    options = module.params
+    request = (options["cluster"], options["nodes"], options["accept_hardware"])
+    if options["preview"]:
+        empty = Path(module.tmpdir, "empty")
+        result = ClusterChange(RecordStore(empty), empty, NoSlurmctld(), check_mode=True).apply(*request)
+        return {**result, "changed": False}
+    store = RecordStore()
+    with nullcontext() if module.check_mode else store.locked():
+        change = ClusterChange(store, Path("/etc/slurm"), Slurmctld(), module.check_mode)
+        if options["partitions"] is not None:
+            return change.replace_partitions(options["partitions"])
+        return change.apply(*request)

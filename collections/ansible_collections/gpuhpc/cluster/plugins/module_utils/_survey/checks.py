@@ -1,0 +1,95 @@
+"""Runs the checks of all roles in one call. Changes nothing."""
+
+from __future__ import annotations
+
+import copy
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+
+from .._accounting import accounting_database, slurm_accounts
+from .._base import daemon, file_set, installed_files
+from .._base.errors import ClusterError
+from .._base.runner import attempt
+from .._facts import slurm_node
+from .._guide import read_guide_facts, user_guide
+from .._health import node_health
+from .._lifecycle import slurm_cluster, slurm_ready, slurm_status
+from .._mig import mig_layout
+from .._network import cluster_firewall, cluster_hosts
+from .._nfs import mount_shares
+from .._nvidia import apt_components, nvidia_archives, nvidia_dkms, nvidia_holds, signing_key
+from .._scratch import ephemeral_disk
+from .._selinux import selinux_rules
+from .._slurm import munge_proof, slurm_folders
+from .._users import user_accounts, user_ids
+
+# The modules that a declaration may name. Each has OPTIONS and apply.
+PROCEDURES: dict[str, Any] = {
+    "guide_facts": read_guide_facts,
+    "nfs_mounts": mount_shares,
+    **{
+        each.__name__.rpartition(".")[2]: each
+        for each in (
+            *(accounting_database, apt_components, cluster_firewall, cluster_hosts, daemon, ephemeral_disk, mig_layout),
+            *(munge_proof, node_health, nvidia_archives, nvidia_dkms, nvidia_holds, selinux_rules, signing_key),
+            *(slurm_accounts, slurm_cluster, slurm_folders, slurm_node, slurm_ready, slurm_status, user_accounts),
+            *(user_guide, user_ids),
+        )
+    },
+}
+CHECK_SECONDS = 900
+OPTIONS: dict[str, Any] = {
+    "steps": {"type": "list", "elements": "dict", "default": []},
+    "files": {"type": "list", "elements": "str", "default": []},
+    "blocks": {"type": "list", "elements": "dict", "default": []},
+}
+
+
+def run_step(module: Any, name: str, arguments: Mapping[str, Any], remarks: list[str]) -> dict[str, Any]:
+    if name == "check":
+        # Through standard input, which other users cannot read.
+        result = attempt(["sh", "-e"], stdin=arguments["script"], timeout=CHECK_SECONDS)
+        return {"changed": not result.ok, "stdout": result.stdout.strip()}
+    if name not in PROCEDURES:
+        raise ClusterError(f"the module {name} cannot take part in a survey")
+    validation = ArgumentSpecValidator(PROCEDURES[name].OPTIONS).validate(arguments)
+    if validation.error_messages:
+        raise ClusterError(f"the module {name} refuses its options")
+    call = copy.copy(module)
+    call.params, call.check_mode, call.warn = validation.validated_parameters, True, remarks.append
+    found: dict[str, Any] = PROCEDURES[name].apply(call)
+    remarks += found.pop("warnings", [])
+    found.pop("diff", None)
+    return found
+
+
+def block_in(path: str, marker: str) -> str:
+    """As blockinfile finds it: between the last of each marker."""
+    lines = (file_set.read(Path(path)) or "").splitlines()
+    places = {line: number for number, line in enumerate(lines)}
+    begin, end = (places.get(marker.replace("{mark}", word)) for word in ("BEGIN", "END"))
+    return "" if begin is None or end is None else "\n".join(lines[begin + 1 : end]) or "an empty block"
+
+
+def apply(module: Any) -> dict[str, Any]:
+    options = module.params
+    answer: dict[str, Any] = {"changed": False, "differences": [], "registered": {}, "remarks": [], "invocation": {}}
+    for step in options["steps"]:
+        try:
+            found = run_step(module, step["module"], step["arguments"], answer["remarks"])
+        except (ClusterError, OSError) as error:
+            found = {"changed": True, "msg": str(error)}
+        # A later step may wait a long time for what is wrong here.
+        if found["changed"] or found.get("has_work"):
+            return {**answer, "differences": [f"{step['name']}: {found.get('msg', 'differs')}"]}
+        if step["register"]:
+            answer["registered"][step["register"]] = found
+    return {
+        **answer,
+        "files": {path: installed_files.describe(Path(path)) for path in options["files"] if os.path.lexists(path)},
+        "blocks": {block["marker"]: block_in(block["path"], block["marker"]) for block in options["blocks"]},
+    }

@@ -1,0 +1,99 @@
+"""Evaluates a declaration with one host's variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ansible.template import trust_as_template
+
+from ...module_utils._base.installed_files import fingerprint
+from .._builds import node_zipapp
+from .declarations import NODE_PROGRAM, PREFIX, Declaration, Part, destination
+
+
+@dataclass(frozen=True)
+class File:
+    path: str
+    content: bytes
+    mode: str = "0644"
+    owner: str = "root"
+    group: str = "root"
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.content, int(self.mode, 8), self.owner, self.group)
+
+
+def rendered(templar: Any, text: str) -> bytes:
+    """Not by the template lookup, which copies every variable for each file."""
+    result = templar.template(trust_as_template(text), escape_backslashes=False)
+    return b"" if result is None else str(result).encode()
+
+
+class Scope:
+    def __init__(self, declaration: Declaration, templar: Any, variables: Mapping[str, Any]) -> None:
+        self.declaration, self.variables = declaration, dict(variables)
+        self.templar = templar.copy_with_new_env(available_variables=self.variables)
+
+    @classmethod
+    def from_outside(cls, declaration: Declaration, loader: Any, templar: Any, variables: Mapping[str, Any]) -> Scope:
+        """For a task of another role, which finds neither this one's templates nor, in some plays, its variables."""
+        own: dict[str, Any] = {}
+        if PREFIX + declaration.role not in variables.get("ansible_role_names", []):
+            for path in (declaration.folder / kind / "main.yml" for kind in ("defaults", "vars")):
+                own |= loader.load_from_file(str(path), trusted_as_template=True, cache="none") if path.exists() else {}
+        return cls(declaration, templar, {**own, **variables, "ansible_search_path": [str(declaration.folder)]})
+
+    def given(self, **values: Any) -> Scope:
+        return Scope(self.declaration, self.templar, {**self.variables, **values})
+
+    def register(self, name: str, value: Any) -> None:
+        self.variables[name] = value
+        self.templar.available_variables = self.variables
+
+    def value(self, template: Any) -> Any:
+        return self.templar.template(template)
+
+    def holds(self, condition: Any) -> bool:
+        return bool(self.templar.evaluate_conditional(condition))
+
+    def applies(self, item: Mapping[str, Any]) -> bool:
+        return "when" not in item or self.holds(item["when"])
+
+    def each(self, item: Mapping[str, Any]) -> list[Scope]:
+        return [self.given(item=value) for value in self.value(item["each"])] if "each" in item else [self]
+
+    def file_entries(self, part: Part) -> Iterator[tuple[str, Mapping[str, Any], Scope]]:
+        """Each path that the part may write, before any condition is asked."""
+        for entry in part.get("files", []):
+            for scope in self.each(entry):
+                yield destination(scope.value(entry["dest"]), entry), entry, scope
+
+    def paths(self, part: Part) -> list[str]:
+        return [
+            *(path for path, _entry, _scope in self.file_entries(part)),
+            *([NODE_PROGRAM] if part.get("node_program") else []),
+        ]
+
+    def content(self, entry: Mapping[str, Any]) -> bytes:
+        if "copy" in entry:
+            return bytes((self.declaration.folder / "files" / entry["copy"]).read_bytes())
+        if "src" in entry:
+            return rendered(self.templar, (self.declaration.folder / "templates" / entry["src"]).read_text("utf-8"))
+        return str(self.value(entry["content"])).encode()
+
+    def files(self, part: Part) -> Iterator[File]:
+        if part.get("node_program"):
+            yield File(NODE_PROGRAM, node_zipapp.content(), "0755")
+        for path, entry, scope in self.file_entries(part):
+            if scope.applies(entry):
+                yield File(
+                    path,
+                    scope.content(entry),
+                    **{key: entry[key] for key in ("mode", "owner", "group") if key in entry},
+                )
+
+    def units(self, part: Part) -> list[dict[str, Any]]:
+        return [{"files": [], **unit} for unit in self.value(part.get("units", []))]

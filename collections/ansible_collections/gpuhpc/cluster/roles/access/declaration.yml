@@ -1,0 +1,46 @@
+---
+title: SSH rules
+when: _access_is_lifted is defined or _access_applies
+uninstall: keep
+parts:
+  sshd:
+    when: _access_adopts or _access_hides
+    check: /usr/sbin/sshd -T | grep --quiet --line-regexp 'usepam yes'
+  exemptions:
+    when: _access_adopts or _access_hides
+    files:
+      - dest: /etc/security/gpuhpc-admin-groups
+        content: "{% for name in ['root'] + access_admin_groups | gpuhpc.cluster._as_list %}{{ name }}\n{% endfor %}"
+    check: |
+      for name in {{ _access_admins | map('quote') | join(' ') }}; do
+          grep --quiet --line-regexp --fixed-strings -- "$name" {{ _access_users_file }}
+      done
+      [ "$(stat --format=%a {{ _access_users_file }})" = 644 ]
+  pam_module:
+    when: _access_adopts
+    packages: ["{{ _access_pam_package }}"]
+    # Keeps pam_systemd from taking logins out of their job.
+    files: [{copy: gpuhpc-adopted.conf, dest: /etc/security/}]
+  policy:
+    when: _access_needs_policy
+    files: [{copy: gpuhpc_slurm_adopt.cil, dest: /etc/security/}]
+    check: semodule --list-modules | grep --quiet --word-regexp gpuhpc_slurm_adopt
+    needs_role: true
+  hiding:
+    when: _access_hides
+    files: [{copy: gpuhpc-hide-gpus, dest: /usr/local/sbin/, mode: "0755", uninstall: remove}]
+  no_hiding:
+    when: not _access_hides
+    check: "[ ! -e /run/gpuhpc-hidden-gpus ]"
+  rules:
+    says: SSH rules {{ 'set' if _access_adopts or _access_hides else 'lifted' }}
+    blocks:
+      # First, because EL's stack lets every local user through early.
+      - path: /etc/pam.d/sshd
+        marker: "# {mark} gpuhpc.cluster: logins need a job"
+        block: "{{ lookup('ansible.builtin.template', 'adopt.pam.j2') if _access_adopts else '' }}"
+        insertbefore: BOF
+      # Last, because pam_systemd makes the user's slice.
+      - path: /etc/pam.d/sshd
+        marker: "# {mark} gpuhpc.cluster: logins have no GPU"
+        block: "{{ lookup('ansible.builtin.template', 'hide.pam.j2') if _access_hides else '' }}"

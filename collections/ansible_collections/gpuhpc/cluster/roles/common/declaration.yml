@@ -1,0 +1,12 @@
+---
+survey:
+  shared:
+    common_kept: "{{ common_kept }}"
+    common_fleet: "{{ common_fleet }}"
+    common_identities: "{{ common_identities }}"
+  pending:
+    common_full_run asks for it: common_full_run | bool
+    dpkg was interrupted: common_host.dpkg_was_interrupted
+    the slurm account is missing: none in [common_host.slurm_account.uid, common_host.slurm_account.gid]
+    the cluster is new: common_controller_facts.recorded_controller is none
+    a restore or an adoption is unfinished: common_controller_facts.takeover is not none
