@@ -5,8 +5,11 @@ UV := $(shell command -v uv || echo $(HOME)/.local/bin/uv)
 SCENARIO ?= default
 PROFILE ?= gpu-profile.json
 FLEET ?= examples/slurmd-C.txt
-SCENARIOS := default single-node
-SLOW_SCENARIOS := operations localhost awx installed gpu-stack driver driver-sources air-gap image any-os disks mig nvlink mixed-fleet faults adoption vm nfs across-nodes upgrade
+# Two labs run side by side, each with one list. `operations` needs the first, and a snapshot the lab that made it.
+SCENARIOS := default
+OTHER_SCENARIOS := single-node lifecycle
+SLOW_SCENARIOS := operations localhost awx installed air-gap image any-os disks mig nvlink adoption upgrade drift
+OTHER_SLOW_SCENARIOS := faults mixed-fleet gpu-stack driver driver-sources vm nfs across-nodes
 
 help:
 	@echo 'make setup     install Ansible into .venv'
@@ -15,9 +18,9 @@ help:
 	@echo 'make check     linters, unit tests and ansible-test sanity'
 	@echo 'make demo      a four-host cluster in containers (needs root or sudo on Linux, as do the next four)'
 	@echo 'make scenario  one molecule scenario (SCENARIO=name)'
-	@echo 'make test      check, then the demo and single-node scenarios'
-	@echo 'make test-all  test, then the slow scenarios'
-	@echo 'make bench     speed, size and the NVLink guarantee against their targets (PART=demo, fleet or nvlink)'
+	@echo 'make test      check, then the scenarios default, single-node and lifecycle'
+	@echo 'make test-all  check, then all scenarios'
+	@echo 'make bench     speed, size and the NVLink guarantee against their targets (PART=demo, scale, fleet or nvlink)'
 	@echo 'make reference write docs/variables.md from the argument specs'
 
 $(UV):
@@ -58,10 +61,10 @@ scenario: lab-check $(UV)
 	$(UV) run molecule test --scenario-name $(SCENARIO)
 
 test: lab-check check
-	for scenario in $(SCENARIOS); do $(UV) run molecule test --scenario-name $$scenario || exit; done
+	LAB_FRESH=1 $(UV) run lab test '$(SCENARIOS)' '$(OTHER_SCENARIOS)'
 
-test-all: test
-	for scenario in $(SLOW_SCENARIOS); do $(UV) run molecule test --scenario-name $$scenario || exit; done
+test-all: lab-check check
+	$(UV) run lab test '$(SCENARIOS) $(SLOW_SCENARIOS)' '$(OTHER_SCENARIOS) $(OTHER_SLOW_SCENARIOS)'
 
 bench: lab-check $(UV)
 	$(UV) run lab bench $(PART)

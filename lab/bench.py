@@ -1,15 +1,29 @@
 """`make bench`: starts each part's hosts, and fails if a target is missed."""
 
+import tempfile
 from collections.abc import Collection
+from pathlib import Path
 
 from . import commands, hosts
-from .benchmarks import growth, nvlink, records, reruns
+from .benchmarks import growth, made_up_site, nvlink, records, reruns, scale
 from .commands import LabError
 
 
-def on_demo() -> list[str]:
+def build_demo() -> None:
     hosts.up(reruns.SITE)
     commands.playbook(reruns.INVENTORY, "site.yml", {})
+
+
+def at_scale() -> list[str]:
+    build_demo()
+    with tempfile.TemporaryDirectory() as folder:
+        recording = made_up_site.record(Path(folder))
+    hosts.down()
+    return scale.measure(recording)
+
+
+def on_demo() -> list[str]:
+    build_demo()
     return reruns.measure() + records.measure()
 
 
@@ -18,7 +32,7 @@ def on_fleet() -> list[str]:
     return growth.measure()
 
 
-PARTS = {"demo": on_demo, "fleet": on_fleet, "nvlink": nvlink.run}
+PARTS = {"demo": on_demo, "scale": at_scale, "fleet": on_fleet, "nvlink": nvlink.run}
 
 
 def run(parts: Collection[str]) -> None:

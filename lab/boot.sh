@@ -15,12 +15,14 @@ fi
 
 sh /etc/lab/hardware.sh
 
+# Each lab has a new key, also one that starts from a snapshot.
+install -m 644 /etc/lab/authorized_keys /etc/ssh/
+
 # Once for each host: not after a reboot, but again where the image was saved from another.
 if [ ! -e "/var/lib/lab-started-$(cat /etc/hostname)" ]; then
     touch "/var/lib/lab-started-$(cat /etc/hostname)"
     # An image from playbooks/image.yml must make its own.
     [ -e /etc/systemd/system/gpuhpc-host-keys.service ] || ssh-keygen -q -t ed25519 -N '' -f /etc/ssh/ssh_host_ed25519_key
-    install -m 644 /etc/lab/authorized_keys /etc/ssh/
     if [ -d /etc/apt/apt.conf.d ]; then
         install -m 644 /etc/lab/apt.conf /etc/apt/apt.conf.d/01lab
     else

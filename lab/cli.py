@@ -7,7 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
-from . import bench, demo, hosts
+from . import bench, demo, hosts, lanes
 from .commands import LabError, say
 
 
@@ -21,6 +21,10 @@ def parse_arguments() -> argparse.Namespace:
     up.add_argument("site")
     up.add_argument("hosts", nargs="*", help="start only these; inventories/lab then leaves the others out")
     up.add_argument("--profile", type=Path, help="give the GPU hosts the hardware that `make gpu-check` saved")
+    up.add_argument("--built", action="store_true", help="start from the site's snapshot, if there is one")
+    commands.add_parser("snapshot", help="keep the running cluster for `up --built`, unless its site has a snapshot")
+    test = commands.add_parser("test", help="run lists of scenarios side by side")
+    test.add_argument("lanes", nargs="+", help="each has the names of its scenarios, with spaces between")
     down = commands.add_parser("down", help="remove the hosts")
     down.add_argument("--purge", action="store_true", help="remove images, downloads and cached builds too")
     ssh = commands.add_parser("ssh", help="open a shell on a host, or run the command that follows --")
@@ -47,7 +51,11 @@ def main() -> int:
             case "bench":
                 bench.run(arguments.parts)
             case "up":
-                hosts.up(arguments.site, arguments.hosts, arguments.profile)
+                hosts.up(arguments.site, arguments.hosts, arguments.profile, arguments.built)
+            case "snapshot":
+                hosts.keep_snapshot()
+            case "test":
+                lanes.run(arguments.lanes)
             case "down":
                 hosts.purge() if arguments.purge else hosts.down()
             case "ssh":

@@ -1,14 +1,16 @@
 """Runs the machine's programs for the lab."""
 
+import fcntl
 import json
 import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
-from .paths import REPO, SUFFIX
+from .paths import CACHE, REPO, SUFFIX
 
 LABEL = "gpuhpc-lab"
 # Of this lab's containers, volumes and network. Containers inherit their image's label, so they need their own.
@@ -24,6 +26,15 @@ class LabError(Exception):
 
 def say(message: str) -> None:
     print(f"lab: {message}", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def alone(work: str) -> Iterator[None]:
+    """Labs share their caches, so they take turns at filling one."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / f"{work}.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def as_root(*command: str | Path) -> list[str | Path]:

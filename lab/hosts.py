@@ -11,11 +11,24 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from . import commands, gpus, images, machine, mirror, profiles, sites, sources, standins, tools, vm
+from . import commands, gpus, images, machine, mirror, profiles, sites, snapshots, sources, standins, tools, vm
 from .commands import CONTAINER_LABEL, PODMAN, PREFIX, LabError, as_root, podman, podman_words, run, say
-from .paths import BUILDS, LAB, LEFT_OUT, MIRROR_FILES, NAME, NVML_HEADERS, OVERLAY, RUNNING, SSH_KEY, TOOLS
+from .paths import (
+    BUILDS,
+    LAB,
+    LEFT_OUT,
+    MIRROR_FILES,
+    NAME,
+    NVML_HEADERS,
+    OVERLAY,
+    RUNNING,
+    SITE,
+    SNAPSHOTS,
+    SSH_KEY,
+    TOOLS,
+)
 
-SUBNET = f"10.213.{78 + zlib.crc32(NAME.encode()) % 170 if NAME else 77}"
+SUBNET = f"10.213.{79 + zlib.crc32(NAME.encode()) % 170 if NAME else 77}"
 GATEWAY = f"{SUBNET}.1"
 FIRST_HOST = 10
 HOME_VOLUME = f"{PREFIX}-home"
@@ -69,7 +82,7 @@ def attach_ephemeral_disk(host: sites.Host) -> str:
     return run(*as_root("losetup", "--find", "--show", image)).decode().strip()
 
 
-def start(host: sites.Host, address: str, variables: Mapping[str, str]) -> None:
+def start(host: sites.Host, address: str, variables: Mapping[str, str], image: str = "") -> None:
     # One rule per device: under a wildcard rule Slurm's denials have no effect.
     minors = gpus.device_minors(host.gpus)
     devices = [f"--device-cgroup-rule=c {machine.GPU_DEVICE_MAJOR}:{minor} rwm" for minor in minors]
@@ -84,7 +97,7 @@ def start(host: sites.Host, address: str, variables: Mapping[str, str]) -> None:
     system = vm.run_options(host, address) if host.vm_disks else [*devices, *SYSTEM_OPTIONS]
     options = [*names, *network, *volumes, *system, *machine.run_options()]
     reboots = ["--restart=always"] if host.kernel else []
-    podman("run", "--detach", *reboots, *options, images.ensure(host.image))
+    podman("run", "--detach", *reboots, *options, image or images.ensure(host.image))
 
 
 def wait_for_port(address: str, port: int, container: str) -> None:
@@ -118,10 +131,22 @@ def ssh_command(name: str, user: str = "root", terminal: bool = False) -> list[s
     return ["ssh", *options, f"{user}@{hosts[name]['ansible_host']}"]
 
 
-def create(hosts: list[sites.Host]) -> None:
-    mirror.fill()
-    if any({"repositories", "runfile"} & set(host.standins) for host in hosts):
-        standins.ensure()
+def fill_caches(hosts: list[sites.Host]) -> None:
+    with commands.alone("caches"):
+        machine.prepare()
+        mirror.fill()
+        if any({"repositories", "runfile"} & set(host.standins) for host in hosts):
+            standins.ensure()
+        for host in hosts:
+            images.ensure(host.image)
+            standins.host_variables(mirror.files_address(GATEWAY), host.standins)
+
+
+def volumes_of(hosts: list[sites.Host]) -> dict[str, str]:
+    return {"home": HOME_VOLUME, **({"work": WORK_VOLUME} if any(host.shares_work for host in hosts) else {})}
+
+
+def create(hosts: list[sites.Host], snapshot: snapshots.Snapshot | None) -> None:
     RUNNING.mkdir(parents=True)
     run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", SSH_KEY)
     mirror.build_simulator(RUNNING / "simulator")
@@ -133,8 +158,12 @@ def create(hosts: list[sites.Host]) -> None:
     variables = mirror.variables(GATEWAY) | ({} if sources.USES_DEFAULTS else standins.variables(files))
     own = {host.name: {**standins.host_variables(files, host.standins), **host.variables} for host in hosts}
     addresses = {host.name: f"{SUBNET}.{number}" for number, host in enumerate(hosts, FIRST_HOST)}
+    if snapshot:
+        for volume in volumes_of(hosts).values():
+            podman("volume", "create", volume)
+        snapshot.restore_volumes(volumes_of(hosts))
     for host in hosts:
-        start(host, addresses[host.name], variables)
+        start(host, addresses[host.name], variables, snapshot.image(host.name) if snapshot else "")
     # The gateway's address exists only once a host is attached.
     mirror.start(GATEWAY)
     wait_for_port(GATEWAY, mirror.PROXY_PORT, "mirror")
@@ -158,10 +187,18 @@ def create(hosts: list[sites.Host]) -> None:
     for host in hosts:
         wait_for_port(addresses[host.name], 22, host.name)
         run(*ssh_command(host.name), "systemctl is-system-running --wait; true")
-        run(
-            *ssh_command(host.name),
-            f"sh /etc/lab/untidy.sh {' '.join(host.untidy)} && {{\n{host.prepare or 'true'}\n}}",
-        )
+        if not snapshot:
+            habits = " ".join(host.untidy)
+            run(*ssh_command(host.name), f"sh /etc/lab/untidy.sh {habits} && {{\n{host.prepare or 'true'}\n}}")
+
+
+def keep_snapshot() -> None:
+    """Of the running lab, unless its site has one."""
+    site = SITE.read_text()
+    hosts = sites.load(site)
+    snapshot = snapshots.Snapshot.of(site, hosts, SUBNET)
+    if not snapshots.ARE_OFF and not snapshot.exists():
+        snapshot.save({host.name: f"{PREFIX}-{host.name}" for host in hosts}, volumes_of(hosts))
 
 
 def power(name: str, is_on: bool) -> None:
@@ -206,17 +243,21 @@ def provision_image() -> None:
         down()
 
 
-def up(site: str, only: Collection[str] = (), profile: Path | None = None) -> None:
+def up(site: str, only: Collection[str] = (), profile: Path | None = None, built: bool = False) -> None:
     hosts = sites.load(site, only)
     hosts = profiles.apply(profile, hosts) if profile else hosts
     # A wrong setting stops here, before a running lab is removed.
     sources.chosen()
-    machine.prepare()
-    if any(host.image == "provisioned" for host in hosts) and not images.exists(images.ensure("provisioned")):
-        provision_image()
+    fill_caches(hosts)
+    if any(host.image == "provisioned" for host in hosts):
+        with commands.alone("provisioning"):
+            if not images.exists(images.ensure("provisioned")):
+                provision_image()
+    snapshot = snapshots.Snapshot.of(site, hosts, SUBNET) if built and not snapshots.ARE_OFF else None
     down()
     try:
-        create(hosts)
+        create(hosts, snapshot if snapshot and snapshot.exists() else None)
+        SITE.write_text(site)
         LEFT_OUT.write_text(" ".join(host.name for host in sites.load(site) if only and host.name not in only))
     except BaseException:
         down()
@@ -248,6 +289,6 @@ def purge() -> None:
     down()
     images.remove_all()
     podman("volume", "rm", "--force", mirror.PACKAGE_VOLUME)
-    for folder in (MIRROR_FILES, BUILDS, NVML_HEADERS, TOOLS):
+    for folder in (MIRROR_FILES, BUILDS, NVML_HEADERS, TOOLS, SNAPSHOTS):
         if folder.exists():
             shutil.rmtree(folder)

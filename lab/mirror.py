@@ -1,5 +1,6 @@
 """The hosts' only supplier: a Debian package cache, and a web server in place of SchedMD, MPICH and NVIDIA."""
 
+import filecmp
 import hashlib
 import shutil
 from pathlib import Path
@@ -31,9 +32,11 @@ def fill() -> None:
             partial.write_bytes(run_tools(["--rm", "--log-driver=none"], "repack-source", *arguments))
             partial.rename(MIRROR_FILES / name)
     for source in sources.chosen().values():
-        if source.given_file:
-            (MIRROR_FILES / source.name).parent.mkdir(exist_ok=True)
-            shutil.copyfile(source.given_file, MIRROR_FILES / source.name)
+        copy = MIRROR_FILES / source.name
+        # Another lab may be reading it.
+        if source.given_file and not (copy.exists() and filecmp.cmp(source.given_file, copy, shallow=False)):
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copyfile(source.given_file, copy)
     cuda_mirror.ensure()
 
 

@@ -11,6 +11,8 @@ MIRROR_FILES = CACHE / "mirror"
 BUILDS = CACHE / "builds"
 NVML_HEADERS = CACHE / "nvml"
 TOOLS = CACHE / "tools"
+SNAPSHOTS = CACHE / "snapshots"
+LOGS = CACHE / "logs"
 
 # Labs with different names run side by side.
 NAME = os.environ.get("LAB_NAME", "")
@@ -18,4 +20,5 @@ SUFFIX = NAME and f"-{NAME}"
 RUNNING = CACHE / f"running{SUFFIX}"
 SSH_KEY = RUNNING / "id_ed25519"
 OVERLAY = RUNNING / "overlay.json"
+SITE = RUNNING / "site"
 LEFT_OUT = RUNNING / "left-out"

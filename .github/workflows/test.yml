@@ -32,7 +32,7 @@ jobs:
       matrix:
         scenario:
           [default, single-node, operations, localhost, awx, installed, gpu-stack, driver, driver-sources, air-gap, image,
-           any-os, disks, mig, nvlink, mixed-fleet, faults, adoption, vm, nfs, across-nodes, upgrade]
+           any-os, disks, mig, nvlink, mixed-fleet, faults, adoption, vm, nfs, across-nodes, upgrade, lifecycle, drift]
         image: [""]
         defaults: [""]
         include:
@@ -45,6 +45,7 @@ jobs:
           - {scenario: any-os, image: "ubuntu:26.04", defaults: "1"}
           - {scenario: any-os, image: "debian:13", defaults: "1"}
     env:
+      LAB_FRESH: "1"
       LAB_IMAGE: ${{ matrix.image }}
       LAB_DEFAULTS: ${{ matrix.defaults }}
     steps:

@@ -7,6 +7,8 @@ ansible:
       ansible_playbook:
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/inventories/mixed-fleet
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/inventories/lab
-# Each run on 23 hosts takes long. A test repeats it on four.
+  playbooks:
+    create: ../shared/create_built.yml
+    side_effect: ../shared/snapshot.yml
 scenario:
-  test_sequence: [destroy, create, converge, verify, destroy]
+  test_sequence: [destroy, create, converge, idempotence, side_effect, verify, destroy]

@@ -45,7 +45,7 @@ def check_health(node, options=""):
 
 
 def summary_row(result, name):
-    rows = [line.split() for line in result.output.rpartition("SUMMARY")[2].splitlines()]
+    rows = [line.split() for line in result.output.rpartition("SUMMARY")[2].partition("\n\n")[0].splitlines()]
     return next(" ".join(row[1:]) for row in rows if row and name in expand(row[0]))
 
 

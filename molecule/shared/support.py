@@ -106,6 +106,17 @@ def playbook(*arguments, checkout=REPO, **variables):
     return Run(done.returncode, done.stdout)
 
 
+def summary(run):
+    """What a run that succeeded ends with, on one line."""
+    assert run.status == 0
+    return run.text.rpartition("SUMMARY")[2]
+
+
+def ran_roles(run):
+    """Of a run with -v."""
+    return "The roles run, because of" in run.output
+
+
 def validation_table(run):
     rows = [re.split(r"\s{2,}", line.strip(' ",')) for line in run.output.splitlines()]
     header = next(row for row in rows if row[:2] == ["node", "registered"])

@@ -67,7 +67,7 @@ def test_mode_that_needs_a_reboot_stays_pending_and_can_be_taken_back(driver):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("{", "is unreadable"), ("[]", "is unreadable"), ('{"format": 2, "rules": []}', "has format 2")]
+    ("text", "cause"), [("{", "is unreadable"), ("[]", "is incomplete"), ('{"format": 2, "rules": []}', "has format 2")]
 )
 def test_stored_layout_that_we_cannot_read(tmp_path, monkeypatch, text, cause):
     monkeypatch.setattr(mig_boot, "LAYOUT", tmp_path / "mig.json")

@@ -7,6 +7,7 @@ import pytest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._scratch import scratch
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._builds import node_zipapp
+from builders import node_program
 
 
 @pytest.fixture
@@ -62,14 +63,14 @@ def test_only_a_new_boot_sweeps_the_jobs_folders(top, monkeypatch):
 def test_unusable_settings_are_named(tmp_path, monkeypatch, text):
     monkeypatch.setattr(scratch, "SETTINGS", tmp_path / "scratch.json")
     scratch.SETTINGS.write_text(text)
-    with pytest.raises(ClusterError, match="another format"):
+    with pytest.raises(ClusterError, match=r"settings file .*scratch\.json (is unreadable|is incomplete|has format 2)"):
         scratch.read_settings()
 
 
 def test_node_program_is_reproducible_and_needs_only_the_standard_library(tmp_path):
-    first, second = (Path(node_zipapp.write(tmp_path)) for _ in range(2))
-    assert first.read_bytes() == second.read_bytes()
-    load = f"import sys; sys.path.insert(0, '{first}'); import gpuhpc.scratch_setup"
+    first = node_program(tmp_path)
+    assert first.read_bytes() == node_zipapp.content()
+    load = f"import sys; sys.path.insert(0, '{first}'); import gpuhpc._scratch.scratch_setup"
     subprocess.run([sys.executable, "-IS", "-c", load], check=True)
     usage = subprocess.check_output([sys.executable, "-IS", first, "--help"], text=True)
     assert "prepare-scratch mount the ephemeral disks" in " ".join(usage.split())

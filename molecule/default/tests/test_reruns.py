@@ -1,22 +1,35 @@
 import pytest
-from support import MPICH, as_user, host, playbook, snapshot
+from support import MPICH, as_user, host, playbook, ran_roles, snapshot, summary
 
 from lab import hosts
 
 DEMO = "inventories/demo"
-MOST_CALLS_TO_A_GPU_NODE = 25
+MOST_CALLS_TO_A_GPU_NODE = 4
+LINES_OF_A_SCREEN = 30
 
 
-def test_second_run_touches_nothing_and_logs_no_secret():
+@pytest.mark.parametrize("is_forced", [False, True])
+def test_second_run_touches_nothing_and_logs_no_secret(is_forced):
     before = snapshot()
-    run = playbook(DEMO, "site.yml", "--diff", "-vvv")
-    assert (run.status, run.total("changed")) == (0, 0)
+    run = playbook(DEMO, "site.yml", "--diff", "-vvv", common_full_run=is_forced)
+    assert (run.status, run.total("changed"), ran_roles(run)) == (0, 0, is_forced)
     assert sorted(snapshot() ^ before) == []
     assert host("ctl").check_output("base64 --wrap=0 /etc/munge/munge.key")[:40] not in run.output
     assert host("ctl").check_output("cut -d= -f2 /etc/slurm/slurmdbd-secret.conf") not in run.output
     assert "MUNGE:" not in run.output
     calls = run.output.count(f"<{hosts.overlay()['gpu01']['ansible_host']}> SSH: EXEC")
-    assert 0 < calls <= MOST_CALLS_TO_A_GPU_NODE
+    assert is_forced or 0 < calls <= MOST_CALLS_TO_A_GPU_NODE
+
+
+def test_unchanged_run_fits_on_one_screen():
+    assert len(playbook(DEMO, "site.yml").output.splitlines()) <= LINES_OF_A_SCREEN
+
+
+def test_drifted_file_is_repaired_without_the_roles():
+    host("gpu02").check_output("echo >> /etc/logrotate.d/gpuhpc-slurm")
+    run = playbook(DEMO, "site.yml", "-v")
+    assert (run.total("changed"), ran_roles(run)) == (1, False)
+    assert summary(run).endswith("Changed: gpu02: Slurm: /etc/logrotate.d/gpuhpc-slurm written")
 
 
 def test_drift_in_files_packages_and_services_is_repaired():

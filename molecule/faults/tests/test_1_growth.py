@@ -25,7 +25,7 @@ def test_node_added_by_limit_runs_mpi_with_an_old_one():
     result = site("n3")
     assert (result.status, nodes()) == (0, "n[1-3]")
     assert "Compile" not in result.output
-    assert summary_row(result, "n3") == "changed idle restart"
+    assert summary_row(result, "n3") == "changed idle restarted"
     for old in ("ctl", "n1", "n2"):
         assert root(old, "getent hosts ubuntu").split()[0] == hosts.overlay()["n3"]["ansible_host"]
     assert "n[1-3]" in root("ctl", "cat /usr/local/share/gpuhpc/guide.md")
@@ -85,7 +85,7 @@ def test_removal_drains_first_and_spares_queued_jobs():
 def kill_at_task(number, command, environment):
     """Returns whether the run got that far."""
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "text": True, "start_new_session": True}
-    environment = {**environment, "PYTHONUNBUFFERED": "1", "ANSIBLE_NOCOLOR": "1"}
+    environment = {**environment, "PYTHONUNBUFFERED": "1", "ANSIBLE_VERBOSITY": "1", "ANSIBLE_NOCOLOR": "1"}
     with subprocess.Popen(command, cwd=REPO, env=environment, **options) as process:
         tasks = (line for line in process.stdout if line.startswith("TASK ["))
         last = next((line for count, line in enumerate(tasks, 1) if count == number), None)
@@ -98,10 +98,10 @@ def test_run_that_is_killed_ten_times_converges():
     """It adds a node and changes a setting. The points lie in the role that does both."""
     options = ("--limit=ctl,n4", "--tags=munge,slurm")
     variables = {"slurm_conf": {"MaxArraySize": 88}}
-    listing = run("site", *options, "--check", **variables).output
+    listing = run("site", *options, "--check", "-v", **variables).output
     tasks = [line for line in listing.splitlines() if line.startswith("TASK [")]
     first = next(number for number, line in enumerate(tasks) if "slurm : Install the host" in line)
-    for point in sorted(random.Random(9).sample(range(first, len(tasks) - 3), 10)):
+    for point in sorted(random.Random(9).sample(range(first, len(tasks) - 2), 10)):
         assert kill_at_task(point, *playbook_command(INVENTORY, "site.yml", *options, **variables))
     assert (site("ctl,n4", **variables).status, nodes(), state("n4")) == (0, "cpu,n[1-4]", "idle")
     before = snapshot("ctl", "n4")

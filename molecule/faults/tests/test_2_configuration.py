@@ -23,7 +23,12 @@ def test_check_shows_the_difference_and_the_action_of_each_node():
     result = configure("!cpu", "--check", "--diff", slurm_reserved_memory_mb=memory)
     assert result.status == 0
     assert "+NodeName=n2 " in result.output
-    for name, action in {"n1": "drain, pending", "n2": "drain", "n3": "restart", "n4": "reconfigure"}.items():
+    for name, action in {
+        "n1": "drain pending",
+        "n2": "would drain",
+        "n3": "would restart",
+        "n4": "would reconfigure",
+    }.items():
         assert action in summary_row(result, name)
     assert sorted(snapshot() ^ before) == []
 
@@ -34,7 +39,8 @@ def test_status_shows_drift_reboots_and_drains_and_changes_nothing():
     before = snapshot()
     result = run("status", "--limit=ctl,n2,n3")
     assert result.status == 0
-    assert summary_row(result, "n3").startswith("drift idle restart Tell slurmd or sackd where the controller is")
+    assert summary_row(result, "n3") == "drift idle would restart"
+    assert "Would change: n3: Slurm: /etc/systemd/system/slurmd.service.d/gpuhpc.conf written" in result.text
     assert "needs a reboot: /run/reboot-required" in summary_row(result, "n2")
     assert summary_row(result, "cpu") == "- drained - bad fan"
     assert sorted(snapshot() ^ before) == []

@@ -79,7 +79,7 @@ def test_stuck_driver_fails_its_host_and_holds_up_no_other():
     with driver_that_never_starts("n2"):
         result = configure("n2,n3", common_gpu_wait_seconds=10)
     assert "This host is left out: the GPUs do not answer within 10 s" in result.text
-    assert (result.total("failed"), summary_row(result, "n3")) == (1, "ok idle nothing")
+    assert (result.total("failed"), summary_row(result, "n3")) == (1, "ok idle -")
     assert check_health("n2").rc == 0
     wait_for("n2", "idle")
 
@@ -104,7 +104,7 @@ def test_fatal_xid_drains_until_it_is_cleared_and_a_users_does_not():
     root("n1", "rm /dev/kmsg")
     result = configure("n1")
     assert (result.status, failing_checks("n1")) == (0, ["xid"])
-    assert summary_row(result, "n1").startswith("ok draining nothing gpuhpc health: Xid 79")
+    assert summary_row(result, "n1").startswith("ok draining - gpuhpc health: Xid 79")
     assert check_health("n1", "--clear-xids").rc == 0
     wait_for("n1", "mixed")
 

@@ -33,7 +33,7 @@ def test_driver_rolls_through_after_the_jobs_and_resumes_no_admins_drain():
     old, job = loaded("n2"), running_job("--nodelist=n2 --gres=gpu:3")
     queued = HeldJob("--nodelist=n2 --gres=gpu:1")
     result = site("n2", "--tags=nvidia_driver", **NEW_DRIVER)
-    assert (result.status, summary_row(result, "n2")) == (0, "ok busy reboot, pending")
+    assert (result.status, summary_row(result, "n2")) == (0, "ok busy reboot pending")
 
     root("ctl", "scontrol update NodeName=n3 State=DRAIN Reason='bad fan'")
     with ThreadPoolExecutor() as pool:
@@ -59,7 +59,7 @@ def test_driver_is_brought_up_to_date_within_its_branch():
     result = run("maintain", "--limit=n2,n3", maintain_upgrade="driver", **NEW_DRIVER)
     assert result.status == 0
     assert "a reboot: driver 595.71.05 is installed and 595.91.07 loaded" in result.text
-    assert summary_row(result, "n3") == "ok idle nothing"
+    assert summary_row(result, "n3") == "ok idle -"
     assert "595.71" not in root("n2", "dpkg --list")
     assert "libcuda1" in root("n2", "apt-mark showhold")
     assert (loaded("n2"), state("n2")) == ("595.91.07", "idle")

@@ -68,7 +68,7 @@ def remove(module: Any) -> dict[str, Any]:
     if nodes.keys() <= names:
         raise ClusterError("Slurm needs one node. Add another first, or use playbooks/uninstall.yml.")
     removal.refuse_to_lose(queue, cluster, records, names, options["strand_jobs"])
-    hosts = [records.get(name, {}).get("inventory_name", name) for name in sorted(names)]
+    hosts = [records[name]["inventory_name"] if name in records else name for name in sorted(names)]
     if module.check_mode:
         return {"changed": bool(names & {*records, *nodes}), "hosts": hosts}
     removal.drain_and_wait(slurm, names & nodes.keys(), options["wait_seconds"])

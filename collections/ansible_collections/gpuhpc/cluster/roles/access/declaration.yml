@@ -38,9 +38,11 @@ parts:
       # First, because EL's stack lets every local user through early.
       - path: /etc/pam.d/sshd
         marker: "# {mark} gpuhpc.cluster: logins need a job"
-        block: "{{ lookup('ansible.builtin.template', 'adopt.pam.j2') if _access_adopts else '' }}"
+        src: adopt.pam.j2
+        when: _access_adopts
         insertbefore: BOF
       # Last, because pam_systemd makes the user's slice.
       - path: /etc/pam.d/sshd
         marker: "# {mark} gpuhpc.cluster: logins have no GPU"
-        block: "{{ lookup('ansible.builtin.template', 'hide.pam.j2') if _access_hides else '' }}"
+        src: hide.pam.j2
+        when: _access_hides

@@ -44,7 +44,7 @@ parts:
     register: _nfs_mounted
     says: "{{ _nfs_shares | join(', ') }} mounted"
     blocks:
-      - {path: /etc/fstab, marker: "# {mark} gpuhpc.cluster shares", block: "{{ _nfs_mounted.fstab }}", create: true, mode: "0644"}
+      - {path: /etc/fstab, marker: "# {mark} gpuhpc.cluster shares", content: "{{ _nfs_mounted.fstab }}", create: true, mode: "0644"}
   slurmd_waits:
     when: nfs_server | length > 0 and common_is_compute | bool
     files: [{src: gpuhpc-shares.conf, dest: /etc/systemd/system/slurmd.service.d/, uninstall: remove}]

@@ -6,11 +6,11 @@ import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from .formats import Format
+from .record_types import ClusterRecord, HostRecord
 
-Record = dict[str, Any]
 HOST_FORMAT = Format(
     "record",
     ("name", "inventory_name", "hostname", "address", "network", "in_dns", "found", "wanted"),
@@ -33,11 +33,13 @@ class RecordStore:
     def node_path(self, name: str) -> Path:
         return self.folder / "nodes" / f"{name}.json"
 
-    def read_cluster(self) -> Record | None:
-        return CLUSTER_FORMAT.read(self.cluster_path) if self.cluster_path.exists() else None
+    def read_cluster(self) -> ClusterRecord | None:
+        return cast(ClusterRecord, CLUSTER_FORMAT.read(self.cluster_path)) if self.cluster_path.exists() else None
 
-    def read_nodes(self) -> dict[str, Record]:
-        return {path.stem: HOST_FORMAT.read(path) for path in sorted(self.folder.glob("nodes/*.json"))}
+    def read_nodes(self) -> dict[str, HostRecord]:
+        return {
+            path.stem: cast(HostRecord, HOST_FORMAT.read(path)) for path in sorted(self.folder.glob("nodes/*.json"))
+        }
 
     @contextmanager
     def locked(self) -> Iterator[None]:

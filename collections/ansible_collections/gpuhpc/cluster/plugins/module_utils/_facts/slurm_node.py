@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from ctypes.util import find_library
-from typing import Any
+from typing import Any, cast
 
+from .._base.record_types import HostRecord
 from .._base.runner import attempt, run
 from .._gpu import nvlink, nvml
 from .._mig import mig_gpus
@@ -57,7 +58,7 @@ def slurmd_series() -> tuple[int, ...]:
 def apply(module: Any) -> dict[str, Any]:
     options = module.params
     wanted = {key: options[key] for key in WANTED}
-    record = {**options["identity"], "found": {}, "wanted": wanted}
+    record = cast(HostRecord, {**options["identity"], "found": {}, "wanted": wanted})
     if not options["compute"]:
         return {"changed": False, "record": record}
     gpus = host_gpus.read()

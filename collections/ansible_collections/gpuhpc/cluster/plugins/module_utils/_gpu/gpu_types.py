@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from .._base.errors import ClusterError
@@ -106,7 +106,7 @@ def memory_features(gpu: Mapping[str, Any]) -> list[str]:
     return [f"vram{nominal_memory_gb(gpu['memory_mib'])}gb"] if gpu["memory_mib"] else []
 
 
-def features(gpus: list[Mapping[str, Any]], mig_layout: str = "") -> list[str]:
+def features(gpus: Sequence[Mapping[str, Any]], mig_layout: str = "") -> list[str]:
     names = [name for gpu in gpus for name in (model(gpu["name"]), *memory_features(gpu), gpu["generation"])]
     names += ["mig_capable", f"mig_{mig_layout}"] if mig_layout else []
     return list(dict.fromkeys(filter(None, names)))

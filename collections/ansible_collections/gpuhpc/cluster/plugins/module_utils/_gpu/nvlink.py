@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import Any
 
 from .._base import hostlist
-from .._base.records import Record
+from .._base.record_types import Found, HostRecord
 from . import nvml
 from .nvml import Nvml, PciInfo
 
@@ -72,7 +72,7 @@ def layout(ends: Sequence[Collection[int]]) -> dict[str, Any]:
     return {"groups": groups, "is_partial": is_partial}
 
 
-def groups_of(found: Record) -> list[list[int]]:
+def groups_of(found: Found) -> list[list[int]]:
     return list(found.get("nvlink", {}).get("groups", []))
 
 
@@ -81,7 +81,7 @@ def spelled(group: Sequence[int]) -> str:
     return f"{group[0]}-{group[-1]}" if is_run else "+".join(map(str, group))
 
 
-def features(found: Record) -> list[str]:
+def features(found: Found) -> list[str]:
     sizes = Counter(map(len, groups_of(found)))
     if not sizes:
         return []
@@ -89,7 +89,7 @@ def features(found: Record) -> list[str]:
     return names + ["nvlink_partial"] * found["nvlink"]["is_partial"]
 
 
-def loss(old: Record, new: Record) -> str | None:
+def loss(old: Found, new: Found) -> str | None:
     """MIG switches a GPU's links off, which is no fault."""
     whole = {index for index, gpu in enumerate(new["gpus"]) if "slices" not in gpu}
     for group in groups_of(old):
@@ -108,12 +108,12 @@ def loss(old: Record, new: Record) -> str | None:
     return None
 
 
-def can_split_jobs(found: Record) -> bool:
+def can_split_jobs(found: Found) -> bool:
     whole = sum("slices" not in gpu for gpu in found.get("gpus", []))
     return any(len(group) < whole for group in groups_of(found))
 
 
-def summary(records: Sequence[Record], is_guaranteed: bool) -> list[str]:
+def summary(records: Sequence[HostRecord], is_guaranteed: bool) -> list[str]:
     alike = defaultdict(list)
     for record in records:
         if groups := groups_of(record["found"]):

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._base import hostlist
-from .._base.records import Record
+from .._base.record_types import ClusterRecord, Found, HostRecord
 from .._gpu import gpu_types, nvlink
 from .._slurm_conf import conf_text, config_files, node_lines, partition_lines
 from .._slurm_conf.conf_text import Settings
@@ -40,7 +40,7 @@ def describe_partition(partition: Partition, settings: Settings) -> dict[str, An
     }
 
 
-def describe_node(node: Node, found: Record, partitions: list[Partition]) -> dict[str, Any]:
+def describe_node(node: Node, found: Found, partitions: list[Partition]) -> dict[str, Any]:
     gpus = [
         {
             "model": gpu["name"].removeprefix("NVIDIA "),
@@ -63,7 +63,7 @@ def describe_node(node: Node, found: Record, partitions: list[Partition]) -> dic
     }
 
 
-def describe(cluster: Record, records: Mapping[str, Record]) -> dict[str, Any]:
+def describe(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> dict[str, Any]:
     nodes = node_lines.compute_nodes(records)
     partitions = partition_lines.parse(cluster["partitions"])
     slurm_conf = conf_text.file_settings(config_files.render(cluster, records)["slurm.conf"])

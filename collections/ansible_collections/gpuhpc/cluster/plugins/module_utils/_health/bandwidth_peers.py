@@ -9,7 +9,8 @@ from typing import Any
 
 from .._base import file_set
 from .._base.formats import Format
-from .._base.records import Record, RecordStore
+from .._base.record_types import HostRecord
+from .._base.records import RecordStore
 from .._gpu import nvlink
 from .._slurm.slurmctld import OUR_REASON, Slurmctld
 
@@ -19,7 +20,7 @@ FORMAT = Format("list of results", ("nodes",), "Delete it; the next tests measur
 Rates = Mapping[str, float]
 
 
-def kind(record: Record) -> str:
+def kind(record: HostRecord) -> str:
     return json.dumps([record["found"]["pci_gpus"], nvlink.groups_of(record["found"])])
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from .._base import file_set, hostlist
 from .._base.errors import ClusterError
 from .._base.file_set import FileSet
-from .._base.records import CLUSTER_FORMAT, HOST_FORMAT, Record, RecordStore
+from .._base.record_types import ClusterRecord, Found, HostRecord
+from .._base.records import CLUSTER_FORMAT, HOST_FORMAT, RecordStore
 from .._slurm import change_guards, job_queue
 from .._slurm.change_guards import differing, reshaped_nodes
 from .._slurm.slurmctld import Slurmctld
@@ -33,6 +34,7 @@ class ClusterChange:
     def __init__(self, store: RecordStore, conf_dir: Path, slurm: Slurmctld, check_mode: bool) -> None:
         self.store, self.conf_dir, self.slurm, self.check_mode = store, conf_dir, slurm, check_mode
         self.old_cluster = store.read_cluster()
+        self.old_extra_files = self.old_cluster["extra_files"] if self.old_cluster else {}
         self.old_records = store.read_nodes()
         self.old_settings = conf_text.file_settings(file_set.read(conf_dir / "slurm.conf") or "")
         self.records = dict(self.old_records)
@@ -46,11 +48,12 @@ class ClusterChange:
         folder = conf_text.value_of(self.old_settings, "StateSaveLocation")
         return Path(folder) if folder and Path(folder, "clustername").exists() else None
 
-    def merge(self, incoming: list[Record], accept_hardware: Collection[str]) -> None:
+    def merge(self, incoming: list[HostRecord], accept_hardware: Collection[str]) -> None:
         for record in incoming:
             name = record["name"]
             accept = name in accept_hardware or record["inventory_name"] in accept_hardware
-            found, alarm = hardware.reconcile(self.old_records.get(name, {}).get("found", {}), record["found"], accept)
+            old: Found = self.old_records[name]["found"] if name in self.old_records else {}
+            found, alarm = hardware.reconcile(old, record["found"], accept)
             self.records[name] = {**record, "found": found}
             if alarm:
                 self.alarms[name] = alarm
@@ -107,27 +110,27 @@ class ClusterChange:
 
     def refuse_to_overwrite_submit_script(self) -> None:
         path = self.conf_dir / job_submit.SCRIPT
-        if path.exists() and job_submit.SCRIPT not in (self.old_cluster or {}).get("extra_files", {}):
+        if path.exists() and job_submit.SCRIPT not in self.old_extra_files:
             raise ClusterError(
                 f"The cluster needs {path}, and someone else's is there. Put its text in slurm_extra_files under that "
                 "name, and both will run."
             )
 
-    def keep_queued_jobs_off_slices(self, cluster: Record) -> list[str]:
+    def keep_queued_jobs_off_slices(self, cluster: ClusterRecord) -> list[str]:
         """They were submitted under the old job_submit.lua. Nodes that have changed are still drained."""
         sliced = [node for node in node_lines.compute_nodes(self.records).values() if node.slice_types]
         partitions = [each.name for each in partition_lines.parse(cluster["partitions"]) if each.members(sliced)]
         refused = job_queue.resubmit_untyped(partitions) if partitions else []
         return [f"Some of the queued jobs {','.join(refused)} name no GPU type, and may get a slice."] * bool(refused)
 
-    def file_changes(self, cluster: Record, files: Mapping[str, str]) -> FileSet:
+    def file_changes(self, cluster: ClusterRecord, files: Mapping[str, str]) -> FileSet:
         # Records come first: a slurm.conf without them would look like someone else's cluster.
         wanted: dict[Path, str | None] = {self.store.cluster_path: CLUSTER_FORMAT.serialize(cluster)}
         wanted.update({self.store.node_path(name): None for name in self.old_records})
         wanted.update(
             {self.store.node_path(name): HOST_FORMAT.serialize(record) for name, record in self.records.items()}
         )
-        wanted.update({self.conf_dir / name: None for name in (self.old_cluster or {}).get("extra_files", {})})
+        wanted.update({self.conf_dir / name: None for name in self.old_extra_files})
         if self.has_our_submit_script():
             wanted.update({self.conf_dir / name: None for name in (job_submit.SCRIPT, job_submit.SITES_SCRIPT)})
         elif job_submit.SCRIPT in files.keys() - cluster["extra_files"].keys():
@@ -135,7 +138,7 @@ class ClusterChange:
         wanted.update({self.conf_dir / name: content for name, content in files.items()})
         return FileSet(wanted)
 
-    def warnings(self, cluster: Record) -> list[str]:
+    def warnings(self, cluster: ClusterRecord) -> list[str]:
         nodes = node_lines.compute_nodes(self.records)
         partitions = partition_lines.parse(cluster["partitions"])
         used = {node.name for partition in partitions for node in partition.members(nodes.values())}
@@ -158,13 +161,13 @@ class ClusterChange:
         lines += [f"{name} drained: {alarm}" for name, alarm in self.alarms.items()]
         return lines or ["the cluster's records brought up to date"]
 
-    def replace_partitions(self, partitions: Record) -> dict[str, Any]:
+    def replace_partitions(self, partitions: dict[str, Any]) -> dict[str, Any]:
         return self.apply(self.old_cluster and {**self.old_cluster, "partitions": partitions}, [], ())
 
     def apply(
         self,
-        cluster: Record | None,
-        incoming: list[Record],
+        cluster: ClusterRecord | None,
+        incoming: list[HostRecord],
         accept_hardware: Collection[str],
         removed: Collection[str] = (),
     ) -> dict[str, Any]:

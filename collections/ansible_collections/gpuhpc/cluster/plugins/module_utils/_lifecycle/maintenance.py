@@ -9,7 +9,7 @@ from typing import Any
 
 from .._base import hostlist
 from .._base.errors import ClusterError
-from .._base.records import Record
+from .._base.record_types import ClusterRecord, HostRecord
 from .._base.runner import run
 from .._slurm import job_queue
 from .._slurm.job_queue import Job
@@ -70,7 +70,7 @@ class Maintenance:
     """`changes` has, by inventory name, the GPUs that slurmd will detect afterwards; none if they stay."""
 
     def __init__(
-        self, slurm: Slurmctld, cluster: Record, records: Mapping[str, Record], changes: Mapping[str, Any]
+        self, slurm: Slurmctld, cluster: ClusterRecord, records: Mapping[str, HostRecord], changes: Mapping[str, Any]
     ) -> None:
         self.slurm, self.changes = slurm, changes
         self.partitions = partition_lines.parse(cluster["partitions"])

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .._base import file_set
-from .._base.formats import Format
-from .._base.records import Record, RecordStore
+from .._base.formats import Content, Format
+from .._base.records import RecordStore
 
 PATH = RecordStore().folder / "maintenance.json"
 FORMAT = Format(
@@ -17,12 +17,12 @@ FORMAT = Format(
 )
 
 
-def read() -> Record:
+def read() -> Content:
     return FORMAT.read(PATH) if PATH.exists() else {"begun": [], "tasks_done": {}}
 
 
 @contextmanager
-def editing() -> Iterator[Record]:
+def editing() -> Iterator[Content]:
     with RecordStore(PATH.parent).locked():
         log = read()
         yield log

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from .._base import hostlist
 from .._base.errors import ClusterError
-from .._base.records import Record
+from .._base.record_types import ClusterRecord, HostRecord
 from .._slurm.job_queue import Job
 from .._slurm.slurmctld import WAITING_FOR_REMOVAL, Slurmctld
 from .._slurm_conf import node_lines, partition_lines
@@ -17,7 +17,7 @@ TYPED_HOSTS = r"(?:[\w.-]+(?:\[\d{1,4}(?:-\d{1,4})?(?:,\d{1,4}(?:-\d{1,4})?)*\][
 LONGEST_TEXT = 4096
 
 
-def resolve(typed: Sequence[str], records: Mapping[str, Record], others: Collection[str]) -> set[str]:
+def resolve(typed: Sequence[str], records: Mapping[str, HostRecord], others: Collection[str]) -> set[str]:
     """Node names, from those or from inventory names. `others` have no record, and are known all the same."""
     names = {**{name: name for name in (*others, *records)}, **{r["inventory_name"]: n for n, r in records.items()}}
     text = ",".join(typed)
@@ -30,7 +30,11 @@ def resolve(typed: Sequence[str], records: Mapping[str, Record], others: Collect
 
 
 def refuse_to_lose(
-    queue: Sequence[Job], cluster: Record, records: Mapping[str, Record], names: Collection[str], may_strand: bool
+    queue: Sequence[Job],
+    cluster: ClusterRecord,
+    records: Mapping[str, HostRecord],
+    names: Collection[str],
+    may_strand: bool,
 ) -> None:
     def described(jobs: Sequence[Job]) -> str:
         return maintenance.listed([f"{job.id} of {job.user}" for job in jobs])

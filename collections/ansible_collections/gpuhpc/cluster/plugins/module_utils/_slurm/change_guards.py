@@ -10,7 +10,7 @@ from typing import Any
 
 from .._base import hostlist
 from .._base.errors import ClusterError
-from .._base.records import Record
+from .._base.record_types import HostRecord
 from .._slurm_conf import conf_text, gres_lines, hardware, node_lines
 from .._slurm_conf.conf_text import Settings
 from .slurmctld import Jobs
@@ -43,13 +43,13 @@ def refuse_harm(old: Settings, new: Settings, jobs: Jobs | None) -> None:
         raise ClusterError(f"Removing the partition {', '.join(sorted(in_use))} would lose its jobs. {wait}")
 
 
-def shape(record: Record) -> list[Any]:
+def shape(record: HostRecord) -> list[Any]:
     # Slices that move between GPUs leave the node's line as it is.
     found = record["found"]
     return [node_lines.from_record(record).shape, hardware.slices(found), gres_lines.is_unbound(found)] if found else []
 
 
-def reshaped_nodes(old: Mapping[str, Record], new: Mapping[str, Record]) -> set[str]:
+def reshaped_nodes(old: Mapping[str, HostRecord], new: Mapping[str, HostRecord]) -> set[str]:
     """Nodes that leave, or change in a way that aborts their jobs."""
     changed = [name for name, record in old.items() if record["found"] and record != new.get(name)]
     return {name for name in changed if name not in new or shape(old[name]) != shape(new[name])}

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from .._base import file_set
-from .._base.formats import Format
-from .._base.records import Record
+from .._base.formats import Content, Format
 
 PATH = Path("/var/lib/gpuhpc/takeover.json")
 FORMAT = Format("marker", ("playbook", "kept", "is_complete"), "Delete it, and run the restore or the adoption again.")
 DUMP = Path("/var/lib/gpuhpc/accounting.sql.gz")
 
 
-def read() -> Record | None:
+def read() -> Content | None:
     return FORMAT.read(PATH) if PATH.exists() else None
 
 

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Mapping
 
 from .._base import hostlist
-from .._base.records import Record
+from .._base.record_types import HostRecord
 
 
-def hosts_lines(records: Mapping[str, Record]) -> list[str]:
+def hosts_lines(records: Mapping[str, HostRecord]) -> list[str]:
     """For /etc/hosts. MPI reaches a peer by its own host name, so that is listed too, unless it is ambiguous.
 
     Hosts that DNS knows are listed too: a resolver may answer from this very file, and another host's may differ.
@@ -33,11 +33,11 @@ def hosts_lines(records: Mapping[str, Record]) -> list[str]:
     return lines
 
 
-def short_hostname(record: Record) -> str:
+def short_hostname(record: HostRecord) -> str:
     return str(record["hostname"].partition(".")[0])
 
 
-def firewall_sources(records: Mapping[str, Record]) -> list[str]:
+def firewall_sources(records: Mapping[str, HostRecord]) -> list[str]:
     """A private subnet is opened whole, for nodes added later. A public one is shared with strangers."""
     return sorted(
         {
@@ -48,7 +48,7 @@ def firewall_sources(records: Mapping[str, Record]) -> list[str]:
     )
 
 
-def job_networks(records: Mapping[str, Record]) -> list[str]:
+def job_networks(records: Mapping[str, HostRecord]) -> list[str]:
     """The addresses of compute nodes and login hosts and no others, in as few networks as hold them."""
     hosts = [record for record in records.values() if record["found"] or record["wanted"].get("login", True)]
     networks = (ipaddress.IPv4Network(record["address"]) for record in hosts if record["address"])

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._base.errors import ClusterError
-from .._base.records import Record
+from .._base.record_types import ClusterRecord, HostRecord
 from . import (
     cluster_addresses,
     conf_text,
@@ -54,7 +54,7 @@ def tracked_resources(nodes: Mapping[str, node_lines.Node]) -> list[str]:
     return ["gres/gpu", *(f"gres/gpu:{name}" for name in types), *["gres/shard"] * has_shards]
 
 
-def render(cluster: Record, records: Mapping[str, Record]) -> dict[str, str]:
+def render(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> dict[str, str]:
     base = cluster["base_files"]
     sites = cluster_settings(cluster["slurm_conf"])
     base_text = site_keys.without_rivals(base["slurm.conf"], sites)

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from .._base import hostlist
-from .._base.records import Record
+from .._base.record_types import Found, HostRecord
 from .._gpu import gpu_types, nvlink
 
 
-def is_unbound(found: Record) -> bool:
+def is_unbound(found: Found) -> bool:
     """Slurm finds MIG slices only by itself."""
     return bool(found.get("sockets", {}).get("is_unbound")) and not any("slices" in gpu for gpu in found["gpus"])
 
 
-def warnings(found: Record) -> list[str]:
+def warnings(found: Found) -> list[str]:
     if found["sockets"].get("is_unbound") and not is_unbound(found):
         return ["Slurm rejects GPUs that are near neither one socket nor all. Change its NUMA setting, or end MIG."]
     return []
 
 
-def of_node(record: Record) -> Iterator[str]:
+def of_node(record: HostRecord) -> Iterator[str]:
     found = record["found"]
     detected = [gpu_types.detected_type(gpu["name"]) for gpu in found["gpus"]]
     types = gpu_types.types_by_detected(detected, record["wanted"]["gpu_aliases"])
@@ -36,6 +36,6 @@ def of_node(record: Record) -> Iterator[str]:
         )
 
 
-def render(records: Mapping[str, Record]) -> str:
+def render(records: Mapping[str, HostRecord]) -> str:
     names = hostlist.ordered(name for name, record in records.items() if is_unbound(record["found"]))
     return "".join(f"{line}\n" for name in names for line in of_node(records[name]))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._base.errors import ClusterError
-from .._base.records import Record
+from .._base.record_types import Found
 from .._gpu import gpu_types, nvlink
 from . import slurmd_c
 
@@ -15,7 +15,7 @@ MEMORY_DRIFT = 0.01
 MEMORY_LOSS = 0.10
 
 
-def describe(output: str, pci_gpus: list[str], driver: Mapping[str, Any]) -> tuple[Record, list[str]]:
+def describe(output: str, pci_gpus: list[str], driver: Mapping[str, Any]) -> tuple[Found, list[str]]:
     """The `found` part of a record, and warnings."""
     node = slurmd_c.parse(output)
     detected = slurmd_c.gpu_counts(node.get("Gres", ""))
@@ -35,7 +35,7 @@ def describe(output: str, pci_gpus: list[str], driver: Mapping[str, Any]) -> tup
         warnings.append("Slurm cannot name this node's GPUs, so they have no type. Ask for them with --gres=gpu:N.")
     if empty := [str(index) for index, gpu in enumerate(driver["gpus"]) if gpu.get("slices") == []]:
         warnings.append(f"GPU {', '.join(empty)} has MIG on but no slices, so jobs fail on it. Give `mig` a layout.")
-    found = {
+    found: Found = {
         "geometry": geometry,
         "detected_gpus": detected,
         "gpus": driver["gpus"],
@@ -46,11 +46,11 @@ def describe(output: str, pci_gpus: list[str], driver: Mapping[str, Any]) -> tup
     return found, warnings
 
 
-def slices(found: Record) -> list[Any]:
+def slices(found: Found) -> list[Any]:
     return [gpu.get("slices") for gpu in found.get("gpus", [])]
 
 
-def loss(old: Record, new: Record) -> str | None:
+def loss(old: Found, new: Found) -> str | None:
     unusable = len(new["pci_gpus"]) - len(new["gpus"])
     if old and len(new["gpus"]) < len(old["gpus"]):
         return f"{len(new['gpus'])} of {len(old['gpus'])} recorded GPUs found"
@@ -61,13 +61,13 @@ def loss(old: Record, new: Record) -> str | None:
     return nvlink.loss(old, new)
 
 
-def reconcile(old: Record, new: Record, accept: bool) -> tuple[Record, str | None]:
+def reconcile(old: Found, new: Found, accept: bool) -> tuple[Found, str | None]:
     """The hardware to record, and an alarm if some is missing. Either side is empty for a host that runs no jobs."""
     if not new:
         return new, None
     if not accept and (alarm := loss(old, new)):
         return old or new, alarm
-    found = {**new, "accepted_unusable_gpus": max(len(new["pci_gpus"]) - len(new["gpus"]), 0)}
+    found: Found = {**new, "accepted_unusable_gpus": max(len(new["pci_gpus"]) - len(new["gpus"]), 0)}
     if old and abs(new["geometry"]["RealMemory"] / old["geometry"]["RealMemory"] - 1) <= MEMORY_DRIFT:
         found["geometry"] = {**new["geometry"], "RealMemory": old["geometry"]["RealMemory"]}
     return found, None

@@ -10,7 +10,7 @@ from typing import Any
 
 from .._base import hostlist
 from .._base.errors import ClusterError
-from .._base.records import Record
+from .._base.record_types import HostRecord
 from .._gpu import gpu_types, nvlink
 from . import conf_text, slurmd_c
 from .conf_text import Settings
@@ -102,7 +102,7 @@ def site_settings(values: Mapping[str, Any]) -> Settings:
     return settings
 
 
-def from_record(record: Record, measures_scratch: bool = True) -> Node:
+def from_record(record: HostRecord, measures_scratch: bool = True) -> Node:
     """Slurm holds TmpDisk against TmpFS, which is our scratch unless the site has set its own."""
     found, wanted = record["found"], record["wanted"]
     shards = wanted.get("gpu_shards", 0)
@@ -148,7 +148,7 @@ def refuse_corrections(node: Node) -> None:
         raise ClusterError("slurm_node_conf reserves all CPUs or all memory. Leave some for jobs.")
 
 
-def compute_nodes(records: Mapping[str, Record], measures_scratch: bool = True) -> dict[str, Node]:
+def compute_nodes(records: Mapping[str, HostRecord], measures_scratch: bool = True) -> dict[str, Node]:
     return {
         name: from_record(records[name], measures_scratch)
         for name in hostlist.ordered(records)

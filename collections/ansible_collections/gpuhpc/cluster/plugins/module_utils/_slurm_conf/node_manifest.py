@@ -10,7 +10,7 @@ from typing import Any
 
 from .._base import file_set, hostlist
 from .._base.errors import ClusterError
-from .._base.records import Record
+from .._base.record_types import Found, HostRecord
 from . import cluster_addresses
 
 NAME = "gpuhpc-nodes.conf"
@@ -19,7 +19,7 @@ HEADER = "# Written by gpuhpc.cluster, format 1.\n"
 FOLDERS = ("/etc/slurm", "/run/slurm/conf")
 
 
-def expected(found: Record) -> dict[str, Any]:
+def expected(found: Found) -> dict[str, Any]:
     return {
         "gpus": len(found.get("gpus", [])),
         "nvlink": found.get("nvlink", {}),
@@ -28,7 +28,7 @@ def expected(found: Record) -> dict[str, Any]:
 
 
 def render(
-    records: Mapping[str, Record], hosts_lines: list[str], site_programs: Mapping[str, str] | None = None
+    records: Mapping[str, HostRecord], hosts_lines: list[str], site_programs: Mapping[str, str] | None = None
 ) -> str:
     alike = defaultdict(list)
     for name in hostlist.ordered(records):

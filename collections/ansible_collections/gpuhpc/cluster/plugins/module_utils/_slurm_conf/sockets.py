@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping, Sequence
-from typing import Any
 from xml.etree import ElementTree
 
 from .._base import hostlist
 from .._base.errors import ClusterError
-from .._base.records import Record
+from .._base.record_types import Found, HostRecord
 from .._gpu import nvml
 
 # By Slurm's name for each rule, hwloc's name for the parts.
@@ -71,7 +70,7 @@ def fit(
     affinities: Sequence[int],
     sites_rule: str | None,
     takes_several_sockets: bool = False,
-) -> dict[str, Any]:
+) -> Found:
     """The node's `geometry` under the rule that applies, and what it needs of the cluster's rule under `sockets`.
 
     `takes_several_sockets` is for a Slurm before 25.11, where a GPU may be near any number of whole sockets.
@@ -98,7 +97,7 @@ def fit(
     return {"geometry": result, "sockets": {"needed": needed, "counts": counts, **unbound}}
 
 
-def cluster_rule(records: Mapping[str, Record], sites_rule: str | None) -> str | None:
+def cluster_rule(records: Mapping[str, HostRecord], sites_rule: str | None) -> str | None:
     """One rule holds for all nodes, so each one's record must count its sockets as that rule does."""
     found = {name: record["found"] for name, record in records.items() if "sockets" in record["found"]}
     rule = sites_rule or max(filter(None, (each["sockets"]["needed"] for each in found.values())), default=None)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._base.errors import ClusterError
-from .._base.records import Record
+from .._base.formats import Content
 
 # A day in 1970. sshd refuses an expired account, whatever key it has.
 EXPIRED = "1"
@@ -23,7 +23,7 @@ class Account:
     is_expired_by_us: bool = False
 
 
-def wanted_groups(users: Mapping[str, Any], record: Record, groups: Mapping[str, int]) -> dict[str, int]:
+def wanted_groups(users: Mapping[str, Any], record: Content, groups: Mapping[str, int]) -> dict[str, int]:
     own = {name: record["users"][name] for name in users}
     private = {
         name: ids["gid"] for name, ids in own.items() if ids["gid"] == ids["uid"] or ids["gid"] not in groups.values()
@@ -53,7 +53,7 @@ def changes(user: Mapping[str, Any] | None, granted: Collection[str], account: A
 
 
 def commands(
-    users: Mapping[str, Any], record: Record, accounts: Mapping[str, Account], groups: Mapping[str, int], admin: str
+    users: Mapping[str, Any], record: Content, accounts: Mapping[str, Account], groups: Mapping[str, int], admin: str
 ) -> list[list[str]]:
     """`admin` is the user that Ansible logs in as, who is never locked out."""
     new_groups = wanted_groups(users, record, groups)

@@ -10,14 +10,14 @@ from typing import Any
 
 from .._base import nested_values
 from .._base.errors import ClusterError
-from .._base.formats import Format
-from .._base.records import Record, RecordStore
+from .._base.formats import Content, Format
+from .._base.records import RecordStore
 
 PATH = RecordStore().folder / "users.json"
 NAME = r"[a-z_][a-z0-9_.-]{0,31}"
 FIRST_ORDINARY_ID = 1000
 REPAIR = "Restore it from a backup, or mend it by hand. Do not delete it: it keeps former users' ids from being reused."
-EMPTY: Record = {"users": {}, "groups": {}}
+EMPTY: Content = {"users": {}, "groups": {}}
 FORMAT = Format("record", tuple(EMPTY), REPAIR)
 
 
@@ -29,7 +29,7 @@ class Known:
     groups: Mapping[str, int]
 
 
-def read() -> Record:
+def read() -> Content:
     return FORMAT.read(PATH) if PATH.exists() else EMPTY
 
 
@@ -55,7 +55,7 @@ def refuse_shared_ids(ids: Mapping[str, int]) -> None:
             raise ClusterError(f"{name} cannot have the id {number}, which is or was {owners[number]}'s.")
 
 
-def extend(old: Record, users: Mapping[str, Any], gids: Mapping[str, int | None], known: Known, first: int) -> Record:
+def extend(old: Content, users: Mapping[str, Any], gids: Mapping[str, int | None], known: Known, first: int) -> Content:
     """Accounts that the controller has keep their ids. System groups, such as sudo, differ by host and get none."""
     record = copy.deepcopy(old)
     taken = {*known.groups.values(), *record["groups"].values(), *gids.values()}
@@ -82,7 +82,7 @@ def extend(old: Record, users: Mapping[str, Any], gids: Mapping[str, int | None]
     return record
 
 
-def members(users: Mapping[str, Any], record: Record) -> dict[str, list[str]]:
+def members(users: Mapping[str, Any], record: Content) -> dict[str, list[str]]:
     """A user's own group counts too."""
     result: dict[str, list[str]] = {group: [] for group in record["groups"]}
     for name, user in users.items():

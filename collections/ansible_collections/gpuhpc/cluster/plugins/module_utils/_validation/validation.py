@@ -12,7 +12,7 @@ from typing import Any
 
 from .._base import hostlist
 from .._base.errors import ClusterError
-from .._base.records import Record
+from .._base.record_types import HostRecord
 from .._base.runner import attempt
 from .._gpu import gpu_types
 from .._slurm.slurmctld import NodeState
@@ -85,7 +85,7 @@ class Validator:
         return dict(json.loads(output.splitlines()[-1]))
 
     def check_node(
-        self, name: str, record: Record, state: NodeState, confined: Mapping[str, bool]
+        self, name: str, record: HostRecord, state: NodeState, confined: Mapping[str, bool]
     ) -> dict[str, Verdict]:
         checks = (*validation_results.CHECKS, *["NCCL"] * bool(self.sources.get("nccl")))
         row = dict.fromkeys(checks, validation_results.NOT_APPLICABLE)
@@ -154,7 +154,7 @@ class Validator:
         }
 
     def run(
-        self, records: Mapping[str, Record], states: Mapping[str, NodeState], confined: Mapping[str, bool]
+        self, records: Mapping[str, HostRecord], states: Mapping[str, NodeState], confined: Mapping[str, bool]
     ) -> dict[str, dict[str, Verdict]]:
         names = hostlist.ordered(records)
         with ThreadPoolExecutor(PARALLEL_NODES) as pool:

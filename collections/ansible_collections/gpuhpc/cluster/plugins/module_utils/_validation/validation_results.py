@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .._base import hostlist
@@ -52,7 +52,7 @@ def listings_of_one(gpu: Report) -> list[list[str]]:
     return [[gpu["uuid"], each["uuid"]] for each in gpu.get("slices", [])] or [[gpu["uuid"]]]
 
 
-def of_gpus(recorded: list[Report], one_gpu: Report, all_gpus: Report, no_kernel_reason: str) -> dict[str, Verdict]:
+def of_gpus(recorded: Sequence[Report], one_gpu: Report, all_gpus: Report, no_kernel_reason: str) -> dict[str, Verdict]:
     uuids = {device["uuid"] for gpu in recorded for device in (gpu, *gpu.get("slices", []))}
     own = [gpu for gpu in recorded if gpu["minor"] in one_gpu["open_minors"]]
     held_back = f"the kernel compiled, but {no_kernel_reason}"

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ...module_utils._base.fact_types import HostFacts
 from . import build_inputs
 
-Facts = Settings = Mapping[str, Any]
+Settings = Mapping[str, Any]
 # Raise this when a change to the build script changes the result.
 RECIPE_VERSION = 1
 # MPICH 5 would prefer `sockets`, which is slow and ignores the port range, and MPICH 4 `udp`, which no firewall of ours
@@ -56,7 +57,7 @@ def libfabric_options(device: str, has_cuda: bool) -> list[str]:
     return options
 
 
-def decide(facts: Facts, settings: Settings, fleet: Mapping[str, Any], names: Mapping[str, Any]) -> Plan:
+def decide(facts: HostFacts, settings: Settings, fleet: Mapping[str, Any], names: Mapping[str, Any]) -> Plan:
     """`names` has the packages of the host's family."""
     device = settings["device"]
     if device == "auto":

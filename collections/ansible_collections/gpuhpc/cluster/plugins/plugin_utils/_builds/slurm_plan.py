@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ...module_utils._base.fact_types import HostFacts
 from .._inventory.settings import ROLES
 from . import build_inputs
 
-Facts = Settings = Mapping[str, Any]
+Settings = Mapping[str, Any]
 # Raise one when a change to the build script changes that family's packages.
 RECIPE_VERSIONS = {"Debian": 1, "RedHat": 2}
 NVLINK_FILES = ("hooks.patch", "nvlink_groups.c", "nvlink_groups.h", "nvlink_hooks.c")
@@ -39,7 +40,7 @@ class Install:
     replaces: bool
 
 
-def rpm_features(facts: Facts, settings: Settings) -> dict[str, list[str]]:
+def rpm_features(facts: HostFacts, settings: Settings) -> dict[str, list[str]]:
     """By option of rpmbuild, the packages that it needs. SchedMD's debs always have these; its spec must be asked."""
     # EL 10 came without the HTTP parser and libjwt.
     has_rest = facts["os"]["release"] == "el9"
@@ -55,7 +56,7 @@ def rpm_features(facts: Facts, settings: Settings) -> dict[str, list[str]]:
     return features
 
 
-def build(facts: Facts, settings: Settings, names: Mapping[str, Any]) -> Build:
+def build(facts: HostFacts, settings: Settings, names: Mapping[str, Any]) -> Build:
     """`names` has the packages of the host's family."""
     system = facts["os"]
     if settings["prebuilt_dir"]:
@@ -96,7 +97,7 @@ def daemons(settings: Settings) -> list[str]:
     return [*own, "slurmd"] if settings["is_compute"] else own or ["sackd"]
 
 
-def install(facts: Facts, settings: Settings, names: Mapping[str, Any], package_version: str) -> Install:
+def install(facts: HostFacts, settings: Settings, names: Mapping[str, Any], package_version: str) -> Install:
     installed = facts["packages"]
     packages = [*names["always"], *(names["prefix"] + daemon for daemon in daemons(settings))]
     if settings["torque_wrappers"]:

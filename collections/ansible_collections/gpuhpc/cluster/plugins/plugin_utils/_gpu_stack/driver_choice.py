@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...module_utils._base.errors import ClusterError
+from ...module_utils._base.fact_types import System
 from .gpu_models import OPEN, PROPRIETARY, Kind
 
 LONG_TERM_BRANCHES = (580, 620)
@@ -84,7 +85,7 @@ def supply_obstacle(choice: Choice, release: str, needs_nvlsm: bool) -> str | No
     return f"that source starts at branch {first} for {release}" if choice.branch < first else None
 
 
-def candidates(system: Mapping[str, str], gpus: list[Kind], settings: Settings) -> list[Choice]:
+def candidates(system: System, gpus: list[Kind], settings: Settings) -> list[Choice]:
     """All that the settings leave open, the best first."""
     release = system["release"]
     source, branch, modules = (str(settings[f"nvidia_driver_{name}"]) for name in ("source", "branch", "modules"))
@@ -111,7 +112,7 @@ def candidates(system: Mapping[str, str], gpus: list[Kind], settings: Settings) 
     return [Choice(each, number, kind) for number in branches for each in sources for kind in kinds]
 
 
-def choose(system: Mapping[str, str], gpus: list[Kind], settings: Settings, needs_nvlsm: bool = False) -> Choice:
+def choose(system: System, gpus: list[Kind], settings: Settings, needs_nvlsm: bool = False) -> Choice:
     obstacles = []
     for choice in candidates(system, gpus, settings):
         obstacle = hardware_obstacle(choice, gpus) or supply_obstacle(choice, system["release"], needs_nvlsm)

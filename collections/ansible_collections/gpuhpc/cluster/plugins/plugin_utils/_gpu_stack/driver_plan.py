@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ...module_utils._base.errors import ClusterError
+from ...module_utils._base.fact_types import HostFacts
 from ...module_utils._nvidia.driver_files import driver_versions
 from . import driver_choice, driver_packages, gpu_models
 from .driver_choice import Choice, Settings
 
-Facts = Mapping[str, Any]
 REPLACE = "Pass -e nvidia_driver_replace=true to remove it and install ours."
 
 
@@ -38,7 +37,7 @@ def branch_of(version: str | None) -> int | None:
     return int(version.partition(".")[0]) if version else None
 
 
-def our_choice(facts: Facts) -> Choice | None:
+def our_choice(facts: HostFacts) -> Choice | None:
     """What we installed, unless someone has since put another driver there."""
     receipt, versions = facts["driver_files"]["receipt"], driver_versions(facts["packages"])
     if not receipt:
@@ -52,21 +51,21 @@ def our_choice(facts: Facts) -> Choice | None:
     return choice if is_intact and not facts["driver_files"]["has_runfile"] else None
 
 
-def has_driver(facts: Facts) -> bool:
+def has_driver(facts: HostFacts) -> bool:
     return bool(
         facts["driver"]["installed"] or facts["driver_files"]["has_runfile"] or driver_versions(facts["packages"])
     )
 
 
-def has_grace_gpu(facts: Facts) -> bool:
+def has_grace_gpu(facts: HostFacts) -> bool:
     return not gpu_models.GRACE_IDS.isdisjoint(facts["pci_gpus"])
 
 
-def needs_fabric_manager(facts: Facts, settings: Settings) -> bool:
+def needs_fabric_manager(facts: HostFacts, settings: Settings) -> bool:
     return {"always": True, "never": False}.get(settings["nvidia_driver_fabric_manager"], bool(facts["nvswitch"]))
 
 
-def needs_nvlsm(facts: Facts, settings: Settings) -> bool:
+def needs_nvlsm(facts: HostFacts, settings: Settings) -> bool:
     return needs_fabric_manager(facts, settings) and facts["nvswitch"] == "infiniband"
 
 
@@ -76,7 +75,7 @@ def has_wishes(settings: Settings) -> bool:
     )
 
 
-def keep(facts: Facts, settings: Settings) -> Plan:
+def keep(facts: HostFacts, settings: Settings) -> Plan:
     version = facts["driver"]["version"] or max(driver_versions(facts["packages"]).values(), default=None)
     plan = Plan("keep", f"keeps the driver that is there ({version or 'which does not run'})", branch_of(version))
     plan.installed_packages, plan.onlines_memory = driver_versions(facts["packages"]), has_grace_gpu(facts)
@@ -98,7 +97,7 @@ def keep(facts: Facts, settings: Settings) -> Plan:
     return plan
 
 
-def install(action: str, choice: Choice, facts: Facts, settings: Settings, reason: str) -> Plan:
+def install(action: str, choice: Choice, facts: HostFacts, settings: Settings, reason: str) -> Plan:
     release = facts["os"]["release"]
     names = driver_packages.names(choice, release)
     plan = Plan(action, f"{choice}, {reason}", choice.branch, asdict(choice), packages=names.headless)
@@ -122,7 +121,7 @@ def install(action: str, choice: Choice, facts: Facts, settings: Settings, reaso
     return plan
 
 
-def decide(facts: Facts, settings: Settings, is_image: bool = False) -> Plan:
+def decide(facts: HostFacts, settings: Settings, is_image: bool = False) -> Plan:
     """Raises ClusterError for a host that can have no working driver under these settings."""
     if not settings["nvidia_driver_enabled"] or not (facts["pci_gpus"] or is_image):
         return Plan("none", branch=branch_of(facts["driver"]["version"]))

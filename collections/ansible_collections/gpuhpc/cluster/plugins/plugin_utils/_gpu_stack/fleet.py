@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ...module_utils._base.fact_types import HostFacts
 from . import cuda_choice, driver_plan, gpu_models
-
-Facts = Mapping[str, Any]
 
 
 def has_few_releases(settings: Mapping[str, Any]) -> bool:
@@ -15,7 +14,7 @@ def has_few_releases(settings: Mapping[str, Any]) -> bool:
     return bool(settings.get("common_bundle")) or settings.get("cuda_method") == "packages"
 
 
-def cuda_release(facts_by_host: Mapping[str, Facts], gpus: cuda_choice.Hosts, few_releases: bool) -> str | None:
+def cuda_release(facts_by_host: Mapping[str, HostFacts], gpus: cuda_choice.Hosts, few_releases: bool) -> str | None:
     """A cluster keeps its release while that runs everywhere, because users' programs are built with it."""
     records = [record for facts in facts_by_host.values() for record in facts["recorded_hosts"].values()]
     recorded = {record.get("cuda_release") for record in records}
@@ -23,7 +22,7 @@ def cuda_release(facts_by_host: Mapping[str, Facts], gpus: cuda_choice.Hosts, fe
         return kept[0]
     # Records without a release, and toolkits without records, come from the first rule.
     first = cuda_choice.for_all(gpus)
-    folder = first and f"cuda-{cuda_choice.series_name(first)}"
+    folder = f"cuda-{cuda_choice.series_name(first)}" if first else ""
     if recorded == {None} or any(facts["cuda_toolkits"].get(folder) == "archives" for facts in facts_by_host.values()):
         return first
     systems = {facts["os"]["release"] for facts in facts_by_host.values() if facts["pci_gpus"]}
@@ -33,7 +32,7 @@ def cuda_release(facts_by_host: Mapping[str, Facts], gpus: cuda_choice.Hosts, fe
 
 
 def summary(
-    facts_by_host: Mapping[str, Facts], planned_branches: Mapping[str, int | None], few_releases: bool = False
+    facts_by_host: Mapping[str, HostFacts], planned_branches: Mapping[str, int | None], few_releases: bool = False
 ) -> dict[str, Any]:
     """Records speak for the nodes that this run leaves out."""
     hosts = {

@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ...module_utils._base.errors import ClusterError
+from ...module_utils._base.fact_types import HostFacts
 from . import naming
 
-Facts = Mapping[str, Any]
 Network = ipaddress.IPv4Network
 # A wider route leads to other people's networks too.
 WIDEST_SUBNET = 16
@@ -50,7 +50,7 @@ class Link(NamedTuple):
 LOOPBACK = Link(ipaddress.IPv4Interface("127.0.0.1/32"), False, [])
 
 
-def links_of(facts: Facts, subnet: Network | None) -> list[Link]:
+def links_of(facts: HostFacts, subnet: Network | None) -> list[Link]:
     result = []
     for entry in facts["addresses"]:
         interface = ipaddress.IPv4Interface(entry["cidr"])
@@ -83,7 +83,7 @@ def choose_links(
 
 
 def identities(
-    facts_by_host: Mapping[str, Facts], inventory_names: list[str], controller: str, subnet_text: str
+    facts_by_host: Mapping[str, HostFacts], inventory_names: list[str], controller: str, subnet_text: str
 ) -> tuple[dict[str, dict[str, Any]], list[str]]:
     """The identity of each inspected host, and what stands in the way."""
     subnet = parse_subnet(subnet_text)
@@ -94,7 +94,7 @@ def identities(
     chosen = choose_links(
         {host: links_of(facts, subnet) for host, facts in facts_by_host.items()},
         controller,
-        {host: recorded.get(names[host], {}).get("address") for host in facts_by_host},
+        {host: recorded[names[host]]["address"] if names[host] in recorded else None for host in facts_by_host},
     )
     result: dict[str, dict[str, Any]] = {}
     owners: dict[str, str] = {}

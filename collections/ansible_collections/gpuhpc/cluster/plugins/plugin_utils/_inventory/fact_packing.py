@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
+
+from ...module_utils._base.fact_types import HostFacts
 
 GROWING = ("recorded_hosts", "known_nodes")
 
@@ -21,6 +23,6 @@ def unpacked(facts: Mapping[str, Any]) -> dict[str, Any]:
     return {**facts, **json.loads(facts.get("records", "{}"))}
 
 
-def of_host(hostvars: Any, host: str) -> dict[str, Any]:
+def of_host(hostvars: Any, host: str) -> HostFacts:
     """Empty for a host that has not been inspected. Facts hold no templates, so none is looked for."""
-    return unpacked(hostvars.raw_get(host)["ansible_facts"].get("gpuhpc", {}))
+    return cast(HostFacts, unpacked(hostvars.raw_get(host)["ansible_facts"].get("gpuhpc", {})))

@@ -21,7 +21,9 @@ class RoleSettings:
         self.sources = Sources(loader)
         self.options: dict[str, Any] = {}
         for path in sorted(ROLES.glob("*/meta/argument_specs.yml")):
-            self.options.update(loader.load_from_file(str(path))["argument_specs"]["main"].get("options", {}))
+            self.options.update(
+                loader.load_from_file(str(path), unsafe=True)["argument_specs"]["main"].get("options", {})
+            )
         self.defaults = {name: option.get("default") for name, option in self.options.items()}
         for role in ("slurm_build", "mpich"):
             private = loader.load_from_file(str(ROLES / role / "vars/main.yml"))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ...module_utils._base.fact_types import HostFacts
 from .naming import name_from_inventory
 
 CLUSTER_GROUPS = ("slurm_controller", "slurm_compute", "slurm_login")
@@ -16,7 +17,7 @@ UPGRADE, ADOPT = "playbooks/upgrade.yml", "playbooks/adopt.yml"
 @dataclass(frozen=True)
 class Host:
     name: str
-    facts: Mapping[str, Any]
+    facts: HostFacts
     # Role variables in their declared types. An invalid one has its default here, and a message in setting_errors.
     settings: Mapping[str, Any]
     setting_errors: list[str]

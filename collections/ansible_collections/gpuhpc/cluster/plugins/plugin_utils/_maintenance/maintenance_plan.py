@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ...module_utils._base.fact_types import HostFacts
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -18,7 +20,7 @@ class Plan:
     may_need_reboot: bool
 
 
-def decide(facts: Mapping[str, Any], settings: Mapping[str, Any], found: Mapping[str, Any]) -> Plan:
+def decide(facts: HostFacts, settings: Mapping[str, Any], found: Mapping[str, Any]) -> Plan:
     """`found` has what the roles mig, slurm and nvidia_driver plan, the upgrades on offer, and the node's log."""
     driver, upgrades, reasons = found["driver"], found["upgrades"], facts["reboot_reasons"]
     kernel_packages = list(upgrades["kernel"]) if "kernel" in settings["upgrade"] else []

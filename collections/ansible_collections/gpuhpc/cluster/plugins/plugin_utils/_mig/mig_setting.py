@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...module_utils._base.errors import ClusterError
+from ...module_utils._base.fact_types import HostFacts
 from ...module_utils._mig import mig_plan
 from ...module_utils._mig.mig_gpus import Gpu
 from ...module_utils._mig.mig_plan import Rule
@@ -76,7 +77,7 @@ def rules(value: Any) -> list[Rule] | None:
     return rules_by_gpu(value)
 
 
-def plan(facts: Mapping[str, Any], value: Any, strategy: str) -> dict[str, Any]:
+def plan(facts: HostFacts, value: Any, strategy: str) -> dict[str, Any]:
     wanted = rules(value)
     if wanted and facts["mig"]["error"]:
         raise ClusterError(f"mig is set, but the driver does not show the GPUs' MIG state ({facts['mig']['error']}).")

@@ -69,7 +69,7 @@ class Converger:
         ]
         if "module" in part:
             changes += self.call_module(name, part)
-        for block in scope.value(part.get("blocks", [])):
+        for block in scope.blocks(part):
             if self.calls.run("ansible.builtin.blockinfile", block)["changed"]:
                 changes.append(journal.Change("edited", block["path"]))
         for unit in scope.units(part):

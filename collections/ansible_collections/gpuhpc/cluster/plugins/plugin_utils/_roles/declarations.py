@@ -67,7 +67,8 @@ def is_declared(role: str) -> bool:
 
 
 def load(loader: Any, role: str) -> Declaration:
-    content = loader.load_from_file(str(ROLES / role / "declaration.yml"), trusted_as_template=True, cache="none")
+    # `unsafe` only spares a deep copy, which would cost more than the parsing.
+    content = loader.load_from_file(str(ROLES / role / "declaration.yml"), unsafe=True, trusted_as_template=True)
     declaration = Declaration(role, content)
     declaration.check_keys()
     return declaration
@@ -75,7 +76,7 @@ def load(loader: Any, role: str) -> Declaration:
 
 def of_site(loader: Any) -> list[Declaration]:
     """In the order of site.yml."""
-    plays = loader.load_from_file(str(ROLES.parent / "playbooks/site.yml"))
+    plays = loader.load_from_file(str(ROLES.parent / "playbooks/site.yml"), cache="none", unsafe=True)
     entries = [entry for play in plays for entry in play.get("roles", [])]
     names = [(entry if isinstance(entry, str) else entry["role"]).removeprefix(PREFIX) for entry in entries]
     return [load(loader, name) for name in names if is_declared(name)]

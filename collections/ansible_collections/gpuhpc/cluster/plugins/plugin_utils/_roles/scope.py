@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ansible.template import trust_as_template
@@ -42,8 +43,8 @@ class Scope:
         """For a task of another role, which finds neither this one's templates nor, in some plays, its variables."""
         own: dict[str, Any] = {}
         if PREFIX + declaration.role not in variables.get("ansible_role_names", []):
-            for path in (declaration.folder / kind / "main.yml" for kind in ("defaults", "vars")):
-                own |= loader.load_from_file(str(path), trusted_as_template=True, cache="none") if path.exists() else {}
+            for path in filter(Path.exists, (declaration.folder / kind / "main.yml" for kind in ("defaults", "vars"))):
+                own |= loader.load_from_file(str(path), cache="none", unsafe=True, trusted_as_template=True)
         return cls(declaration, templar, {**own, **variables, "ansible_search_path": [str(declaration.folder)]})
 
     def given(self, **values: Any) -> Scope:
@@ -94,6 +95,12 @@ class Scope:
                     scope.content(entry),
                     **{key: entry[key] for key in ("mode", "owner", "group") if key in entry},
                 )
+
+    def blocks(self, part: Part) -> Iterator[dict[str, Any]]:
+        """As options of blockinfile. One whose condition fails is empty, and so is taken out."""
+        for entry in part.get("blocks", []):
+            options = self.value({key: value for key, value in entry.items() if key not in ("src", "content", "when")})
+            yield {**options, "block": self.content(entry).decode() if self.applies(entry) else ""}
 
     def units(self, part: Part) -> list[dict[str, Any]]:
         return [{"files": [], **unit} for unit in self.value(part.get("units", []))]

@@ -138,7 +138,7 @@ def judge(wanted: Wanted, answer: Mapping[str, Any], findings: Findings) -> None
     findings.differences += [
         f"{wanted}: {path}" for path in scope.value(part.get("absent", [])) if path in answer["files"]
     ]
-    for block in scope.value(part.get("blocks", [])):
+    for block in scope.blocks(part):
         if answer["blocks"][block["marker"]] != block["block"].rstrip("\n"):
             findings.differences.append(f"{wanted}: {block['path']}")
     findings.notes += scope.value(part.get("notes", []))

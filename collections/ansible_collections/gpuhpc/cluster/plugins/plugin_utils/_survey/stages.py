@@ -66,7 +66,8 @@ def after(calls: HostCalls, variables: Variables, by_host: Mapping[str, Variable
         return Findings(differences), {}
     batch = [{**own["variables"], "inventory_name": name} for name, own in by_host.items()]
     scopes = comparison.scopes_of_play(calls, {**variables, "common_batch": batch})
-    findings, artifacts = comparison.compare(calls, comparison.controller_parts(scopes, "after")), {}
+    findings = comparison.compare(calls, comparison.controller_parts(scopes, "after"))
+    artifacts: dict[str, Any] = {}
     if findings.differences:
         return findings, {}
     for name, own in by_host.items():

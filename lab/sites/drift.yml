@@ -1,0 +1,13 @@
+---
+ctl:
+  untidy: [firewall]
+node:
+  gpus: [a100-sxm4-40gb]
+  driver: ""
+  kernel: 6.1.0-1-cloud-amd64
+  ephemeral_disk: true
+  standins: [repositories, apptainer]
+  untidy: [firewall]
+  variables:
+    slurm_time_servers: ctl
+login: {}

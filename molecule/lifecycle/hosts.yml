@@ -1,0 +1,11 @@
+---
+slurm_controller:
+  hosts:
+    ctl:
+slurm_login:
+  hosts:
+    ctl:
+slurm_compute:
+  hosts:
+    n1:
+    n2:
