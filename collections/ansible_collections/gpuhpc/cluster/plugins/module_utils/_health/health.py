@@ -28,7 +28,9 @@ def gpu_faults(expected: Mapping[str, Any], probe: Mapping[str, Any]) -> Faults:
     is_short = len(gpus) < expected["gpus"]
     link_loss = None
     if "nvlink" in probe and not is_short:
-        link_loss = nvlink.loss({"nvlink": expected["nvlink"]}, {"gpus": probe["gpus"], "nvlink": probe["nvlink"]})
+        link_loss = nvlink.loss(
+            {"nvlink": expected.get("nvlink", {})}, {"gpus": probe["gpus"], "nvlink": probe["nvlink"]}
+        )
     return {
         "nvml": [f"GPU {index} fails ({gpu['error']})" for index, gpu in gpus if "error" in gpu],
         "gpu_count": [f"{len(gpus)} of {expected['gpus']} recorded GPUs found"] * is_short,

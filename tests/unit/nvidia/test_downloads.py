@@ -11,7 +11,7 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._nvidia import nvidia_redist
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._nvidia.bundle import Bundle
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._builds import bundle_contents, source_checks
-from builders import ROLE_SETTINGS, findings
+from builders import REPO, ROLE_SETTINGS, findings
 
 DIGEST = hashlib.sha256(b"source").hexdigest()
 RUNFILE = "NVIDIA-Linux-x86_64-595.91.07-grid-azure.run"
@@ -90,7 +90,18 @@ def test_unreadable_or_newer_bundle_is_refused(tmp_path, description, message):
         source_checks.bundled(str(tmp_path), "anything")
 
 
-def test_bundle_follows_the_inventorys_variables():
+def contents_of_bundle(folder, **hosts):
+    """As the role asks for them, with no host's facts."""
+    (folder / "hosts.json").write_text(json.dumps({"all": {"hosts": hosts}}))
+    lookup = "{{ lookup('gpuhpc.cluster.declared', 'bundle', hosts=groups.all) | to_json }}"
+    command = ["ansible", "-i", folder / "hosts.json", "localhost", "-m", "debug", "-a", json.dumps({"msg": lookup})]
+    done = subprocess.run(command, cwd=REPO, input="", capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise ClusterError(done.stdout + done.stderr)
+    return json.loads(json.loads(done.stdout.partition("=>")[2])["msg"])
+
+
+def test_bundle_follows_the_inventorys_variables(tmp_path):
     variables = {
         "slurm_build_version": "25.11.8",
         "mpich_source": "/srv/mpich.tar.gz",
@@ -103,7 +114,7 @@ def test_bundle_follows_the_inventorys_variables():
     }
     settings, errors = ROLE_SETTINGS.of_host(variables)
     assert errors == []
-    addresses = {file["name"]: file["address"] for file in bundle_contents.files(settings)}
+    addresses = {file["name"]: file["address"] for file in contents_of_bundle(tmp_path, a=variables)["files"]}
     assert list(addresses) == ["slurm/slurm-25.11.8.tar.bz2", f"driver/{RUNFILE}"]
     assert addresses["slurm/slurm-25.11.8.tar.bz2"].endswith("/slurm/slurm-25.11.8.tar.bz2")
     assert [(each["version"], each["components"]) for each in bundle_contents.archives(settings)] == [
@@ -116,8 +127,12 @@ def test_bundle_follows_the_inventorys_variables():
     ]
 
 
-def test_hosts_share_files_and_cannot_give_one_name_to_two():
-    plain, patched = (ROLE_SETTINGS.of_host(variables)[0] for variables in ({}, {"mpich_checksum": DIGEST}))
-    assert bundle_contents.of_all({"a": plain, "b": plain}) == bundle_contents.of_all({"a": plain})
+def test_hosts_share_files_and_cannot_give_one_name_to_two(tmp_path):
+    assert contents_of_bundle(tmp_path, a={}, b={}) == contents_of_bundle(tmp_path, a={})
     with pytest.raises(ClusterError, match="b wants another mpich/mpich-5"):
-        bundle_contents.of_all({"a": plain, "b": patched})
+        contents_of_bundle(tmp_path, a={}, b={"mpich_checksum": DIGEST})
+
+
+def test_version_without_a_checksum_gets_into_no_bundle(tmp_path):
+    with pytest.raises(ClusterError, match="needs its SHA-256, 64 hex digits, in mpich_checksum"):
+        contents_of_bundle(tmp_path, a={"mpich_version": "4.1"})

@@ -1,0 +1,67 @@
+import shutil
+
+import builders
+import pytest
+import temporary_root
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.records import CLUSTER_FORMAT, RecordStore
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import backups
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import recovery
+from temporary_root import Queue, contents, job
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    root = temporary_root.make(tmp_path / "root", monkeypatch)
+    with RecordStore().locked():
+        RecordStore().cluster_path.write_text(CLUSTER_FORMAT.serialize(builders.cluster()))
+    return root
+
+
+@pytest.fixture
+def archive(root, tmp_path):
+    return backups.write(tmp_path / "backups", Queue(job(7, ["n1"]), job(8)))
+
+
+def test_lost_controller_comes_back_whole(root, archive):
+    before = contents(root)
+    shutil.rmtree(root)
+    assert backups.restore(archive, ["7"], check_mode=False)
+    marker = recovery.read()
+    assert (marker["is_complete"], marker["kept"]["slurm_cluster_name"]) == (True, "lab")
+    recovery.PATH.unlink()
+    assert contents(root) == before
+
+
+def test_archive_is_private_and_alone_in_its_folder(archive):
+    assert (archive.stat().st_mode & 0o777, list(archive.parent.iterdir())) == (0o600, [archive])
+
+
+def test_backup_without_the_queue_is_not_written(root, tmp_path):
+    (root / "state/job_state").unlink()
+    with pytest.raises(ClusterError, match="No whole backup"):
+        backups.write(tmp_path / "backups", Queue())
+    assert list((tmp_path / "backups").iterdir()) == []
+
+
+def test_running_cluster_is_not_overwritten(archive):
+    with pytest.raises(ClusterError, match="This controller has a cluster"):
+        backups.restore(archive, [], check_mode=False)
+
+
+@pytest.mark.parametrize(
+    ("cut", "jobs", "message"), [(40, [], "no whole backup"), (0, ["7", "12", "9"], "would end them: 9, 12")]
+)
+def test_refused_restore_writes_nothing(root, archive, cut, jobs, message):
+    shutil.rmtree(root)
+    archive.write_bytes(archive.read_bytes()[: -cut or None])
+    with pytest.raises(ClusterError, match=message):
+        backups.restore(archive, jobs, check_mode=False)
+    assert not root.exists()
+
+
+def test_restore_that_was_cut_short_goes_on(root, archive):
+    recovery.write("playbooks/restore.yml", {}, is_complete=False)
+    (root / "state/job_state").write_text("half")
+    assert backups.restore(archive, [], check_mode=False)
+    assert (root / "state/job_state").read_text() == "jobs"
