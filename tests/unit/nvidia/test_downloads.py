@@ -7,6 +7,7 @@ import subprocess
 import tarfile
 
 import pytest
+import yaml
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._nvidia import nvidia_redist
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._nvidia.bundle import Bundle
@@ -98,7 +99,7 @@ def contents_of_bundle(folder, **hosts):
     done = subprocess.run(command, cwd=REPO, input="", capture_output=True, text=True, check=False)
     if done.returncode:
         raise ClusterError(done.stdout + done.stderr)
-    return json.loads(json.loads(done.stdout.partition("=>")[2])["msg"])
+    return json.loads(yaml.safe_load(done.stdout.partition("=>")[2])["msg"])
 
 
 def test_bundle_follows_the_inventorys_variables(tmp_path):

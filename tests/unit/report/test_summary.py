@@ -6,7 +6,10 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import 
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._report import run_summary
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._report.journal import CLUSTER, Entry
 
-OLD = "KillWait=60\nNodeName=n[1-3] CPUs=4 Gres=gpu:a100:1 NodeAddr=a,b,c\nPartitionName=gpu Nodes=ALL MaxTime=1-00:00:00\n"
+OLD = """KillWait=60
+NodeName=n[1-3] CPUs=4 Gres=gpu:a100:1 NodeAddr=a,b,c
+PartitionName=gpu Nodes=ALL MaxTime=1-00:00:00
+"""
 
 
 def changes(new):

@@ -4,6 +4,7 @@ import pytest
 import yaml
 from ansible.parsing.dataloader import DataLoader
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import conf_text
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._survey import checks
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._roles import contributions, declarations
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._roles.packages import Request
@@ -34,7 +35,7 @@ def test_every_role_of_site_yml_has_a_declaration():
     assert [declarations.PREFIX + each.role for each in SITE] == [entry["role"] for entry in build["roles"]]
 
 
-@pytest.mark.parametrize("role", filter(declarations.is_declared, ROLES))
+@pytest.mark.parametrize("role", [role for role in ROLES if declarations.is_declared(role)])
 def test_every_part_is_applied_by_a_task_and_can_be_surveyed(role):
     parts = declarations.load(DataLoader(), role).parts
     tasks = "\n".join(path.read_text() for path in (COLLECTION / "roles" / role).glob("tasks/*.yml"))
@@ -90,7 +91,7 @@ def test_declared_keys_join_flags_and_stay_text():
     text = f"PrologFlags=Contain\n{contributions.PLACE_FOR_KEYS}KillWait=60\n"
     keys = {"New": {"prologflags": "X11", "MailProg": "/a b#c"}, "Quiet": {}}
     assert (
-        contributions.with_slurm_keys(text, keys)
+        conf_text.merge_into_file(contributions.with_slurm_keys(text, keys), {})
         == 'PrologFlags=Contain,X11\n\n# New\nMailProg="/a b\\#c"\nKillWait=60\n'
     )
     with pytest.raises(ClusterError, match="line break"):

@@ -1,6 +1,5 @@
 """What one call finds on a host."""
 
-import os
 from types import SimpleNamespace
 
 import pytest
@@ -64,7 +63,7 @@ def test_folders_and_links_are_held_against_their_rules(tmp_path):
     for name in ("right", "open"):
         (tmp_path / name).mkdir()
         (tmp_path / name).chmod(0o777 if name == "open" else 0o755)
-        os.symlink(name, tmp_path / f"to-{name}")
+        (tmp_path / f"to-{name}").symlink_to(name)
     owner = f"{tmp_path.owner()} {tmp_path.group()}"
     lines = [f"d {tmp_path}/{name} 0755 {owner}" for name in ("right", "open", "gone")]
     lines += [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from .._base.errors import ClusterError
@@ -104,14 +104,14 @@ def value_of(values: Settings, key: str) -> str | None:
     return items[-1] if items else None
 
 
-def merge_into_file(text: str, sites: Settings) -> str:
+def merge_into_file(text: str, sites: Settings, write: Callable[[str, str], str] = assignment) -> str:
     """Keeps the file's order and comments. Keys that it lacks go at the end."""
     ours = file_settings(text)
     final = merged(ours, sites)
 
     def lines_of(lower: str) -> str:
         key, values = final[lower]
-        return "".join(f"{assignment(key, value)}\n" for value in values)
+        return "".join(f"{write(key, value)}\n" for value in values)
 
     body = re.sub(r"^(\w+)=.*\n", lambda line: lines_of(line[1].lower()), text.rstrip() + "\n", flags=re.MULTILINE)
     added = "".join(lines_of(lower) for lower in sites if lower not in ours)

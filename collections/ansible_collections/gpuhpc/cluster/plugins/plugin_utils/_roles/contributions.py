@@ -46,15 +46,17 @@ def slurm_keys(loader: Any, templar: Any, variables: Mapping[str, Any]) -> dict[
 
 
 def with_slurm_keys(text: str, keys_by_title: Mapping[str, Mapping[str, Any]]) -> str:
-    """New keys get a paragraph for each role. One that the text has is replaced, or joined if it lists flags."""
+    """New keys get a paragraph for each role. One that the text has is replaced, or joined if it lists flags.
+
+    Values stay bare, like the template's. They are quoted once, when the inventory's keys are merged in.
+    """
+    bare = "{}={}".format
     for title, keys in keys_by_title.items():
         settings, known = conf_text.settings(title, keys), conf_text.file_settings(text)
-        text = conf_text.merge_into_file(text, {lower: each for lower, each in settings.items() if lower in known})
+        present = {lower: each for lower, each in settings.items() if lower in known}
+        text = conf_text.merge_into_file(text, present, write=bare)
         lines = [
-            conf_text.assignment(key, value)
-            for lower, (key, values) in settings.items()
-            if lower not in known
-            for value in values
+            bare(key, value) for lower, (key, values) in settings.items() if lower not in known for value in values
         ]
         if lines:
             text = text.replace(PLACE_FOR_KEYS, "\n".join(["", f"# {title}", *lines, PLACE_FOR_KEYS]))
