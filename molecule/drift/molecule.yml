@@ -5,7 +5,7 @@ ansible:
   executor:
     args:
       ansible_playbook:
-        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/drift/hosts.yml
+        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/drift/inventory
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/inventories/lab
   playbooks:
     create: ../shared/create_built.yml

@@ -5,7 +5,7 @@ ansible:
   executor:
     args:
       ansible_playbook:
-        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/lifecycle/hosts.yml
+        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/lifecycle/inventory
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/inventories/lab
   playbooks:
     create: ../shared/create_built.yml

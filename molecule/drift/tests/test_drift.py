@@ -7,7 +7,7 @@ import declared_items
 import pytest
 from support import MPICH, host, playbook, ran_roles, snapshot
 
-INVENTORY = "molecule/drift/hosts.yml"
+INVENTORY = "molecule/drift/inventory"
 ITEMS = declared_items.of(INVENTORY)
 FILE_DAMAGES = ("echo '# stray' >>", "chmod o+w", "chown demo", "rm")
 GUIDE = "/usr/local/share/gpuhpc/guide.md"

@@ -8,7 +8,7 @@ from support import as_user, host, playbook, ran_roles, summary
 
 from lab.paths import REPO
 
-INVENTORY = str(REPO / "molecule/lifecycle/hosts.yml")
+INVENTORY = str(REPO / "molecule/lifecycle/inventory")
 UNIT = "gpuhpc-iperf3"
 
 

@@ -6,7 +6,7 @@ from support import as_user, host, node_state, playbook, snapshot, summary, wait
 
 from lab import hosts
 
-INVENTORY = "molecule/lifecycle/hosts.yml"
+INVENTORY = "molecule/lifecycle/inventory"
 SPLIT = "{{ 'all-3g.20gb' if inventory_hostname == 'n2' else '' }}"
 KEY = "sha256sum < /etc/munge/munge.key"
 

@@ -5,7 +5,7 @@ name: declared
 short_description: Gather what the roles of site.yml declare
 description:
   - Internal to the collection's roles.
-author: The gpuhpc developers
+author: The gpuhpc developers (!UNKNOWN)
 options:
   _terms:
     description: One of C(ports), C(slurm_keys) and C(bundle).

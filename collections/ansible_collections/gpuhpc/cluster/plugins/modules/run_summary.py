@@ -43,7 +43,8 @@ from ..module_utils._lifecycle import history
 
 
 def keep(module: Any) -> dict[str, Any]:
-    history.add(module.params["run"])
+    if not module.check_mode:
+        history.add(module.params["run"])
     return {"changed": True}
 
 
@@ -54,7 +55,7 @@ def main() -> None:
         "keep": {"type": "bool"},
         "run": {"type": "dict"},
     }
-    finish(AnsibleModule(options), keep)
+    finish(AnsibleModule(options, supports_check_mode=True), keep)
 
 
 if __name__ == "__main__":
