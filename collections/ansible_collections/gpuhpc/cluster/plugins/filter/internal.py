@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +65,8 @@ def with_slurm_keys(text: str, values: Mapping[str, Any]) -> str:
 
 
 def as_dict(planner: Callable[..., Any]) -> Callable[..., dict[str, Any]]:
-    return lambda *arguments: asdict(planner(*arguments))
+    # Not asdict, whose deep copy fails on a list that came from a template.
+    return lambda *arguments: dict(vars(planner(*arguments)))
 
 
 def summarize_fleet(hosts: list[str], hostvars: Any) -> dict[str, Any]:
