@@ -61,7 +61,7 @@ def describe_hardware(host: sites.Host, variables: Mapping[str, str]) -> Path:
     shutil.copy(SSH_KEY.with_suffix(".pub"), folder / "authorized_keys")
     (folder / "gpus").write_text(gpus.table(host.name, host.gpus, host.minors))
     has_switch = bool({"nvswitch", "nvlink5"} & set(host.features))
-    (folder / "nvlinks").write_text(gpus.link_table(host.nvlink, len(host.gpus) * has_switch))
+    (folder / "nvlinks").write_text(gpus.link_table(host.nvlink, len(host.gpus) if has_switch else 0))
     (folder / "mig-profiles").write_text(gpus.profile_table(host.gpus))
     (folder / "cpus").write_text(host.cpus)
     (folder / "memory-gb").write_text(str(host.memory_gb or ""))

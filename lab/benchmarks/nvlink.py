@@ -92,4 +92,8 @@ def run() -> list[str]:
         ratio = counts["seconds"] / results[name, "stock"]["seconds"]
         print(" | ".join((name, variant, *(str(counts[column]) for column in columns), f"{ratio:.2f}")))
         has_failed |= variant == "guarantee" and (any(counts[fault] for fault in faults) or ratio > MOST_TIME_RATIO)
-    return [f"the guarantee must show no fault, and at most {MOST_TIME_RATIO:.2f} times stock's time"] * has_failed
+    return (
+        [f"the guarantee must show no fault, and at most {MOST_TIME_RATIO:.2f} times stock's time"]
+        if has_failed
+        else []
+    )

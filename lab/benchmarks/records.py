@@ -28,5 +28,8 @@ def measure() -> list[str]:
     missed = report(Ratio(f"slurm.conf from {LARGE} records", large, str(SMALL), small, 12))
     megabytes, listed = max(each[LARGE]["megabytes"] for each in rounds), on_controller("start", LARGE)
     print(f"its memory | {megabytes} MB | under {MOST_MEGABYTES} | slurmctld starts, and lists {listed} nodes")
-    missed += [f"{LARGE} records take {megabytes} MB"] * (megabytes >= MOST_MEGABYTES)
-    return missed + [f"slurmctld lists {listed} of {LARGE} nodes"] * (listed != LARGE)
+    if megabytes >= MOST_MEGABYTES:
+        missed.append(f"{LARGE} records take {megabytes} MB")
+    if listed != LARGE:
+        missed.append(f"slurmctld lists {listed} of {LARGE} nodes")
+    return missed

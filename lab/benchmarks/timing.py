@@ -52,5 +52,6 @@ def report(*ratios: Ratio) -> list[str]:
         ratio = each.seconds / each.base_seconds
         times = f"{each.seconds:.2f} s against {each.base_seconds:.2f} s for {each.against}"
         print(f"{each.work} | {ratio:.2f} | at most {each.most:g} | {times}", flush=True)
-        missed += [f"{each.work} is over {each.most:g} times {each.against}"] * (ratio > each.most)
+        if ratio > each.most:
+            missed.append(f"{each.work} is over {each.most:g} times {each.against}")
     return missed

@@ -31,7 +31,7 @@ def result_of(counts: Mapping[str, int], changed_tasks: Sequence[str]) -> tuple[
     if not changed_tasks:
         return "changed" if counts["changed"] else "ok" if counts["ok"] else "-", []
     more = len(changed_tasks) - MOST_TASKS_NAMED
-    return "drift", [*changed_tasks[:MOST_TASKS_NAMED], *[f"{more} more"] * (more > 0)]
+    return "drift", [*changed_tasks[:MOST_TASKS_NAMED], *([f"{more} more"] if more > 0 else [])]
 
 
 def table(rows: Mapping[str, Sequence[str]]) -> str:

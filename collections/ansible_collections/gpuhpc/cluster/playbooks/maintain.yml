@@ -9,7 +9,7 @@
   roles:
     - gpuhpc.cluster.maintain
 
-- name: Apply them
+- name: Apply the pending changes
   hosts: "{{ '_maintain_queue' if '_maintain_queue' in groups else '!all' }}"
   gather_facts: false
   become: true

@@ -30,7 +30,7 @@
       when: _remove_answer is reachable
 
 - name: Bring the guide up to date
-  hosts: "{{ ['slurm_controller', 'slurm_login'] | select('in', groups) | list + ['!_remove_queue'] * ('_remove_queue' in groups) }}"
+  hosts: "{{ ['slurm_controller', 'slurm_login'] | select('in', groups) | list + (['!_remove_queue'] if '_remove_queue' in groups else []) }}"
   gather_facts: false
   become: true
   roles:

@@ -48,7 +48,7 @@ def new_addresses(known: Mapping[str, Any], controller: str, hostvars: Any) -> d
 
 
 def addresses(in_run: Mapping[str, Any], controller: str, hostvars: Any) -> dict[str, Any]:
-    """Records speak for the hosts that this run leaves out."""
+    """All hosts' addresses, and the networks that hold them. Records speak for the hosts that this run leaves out."""
     known = {**{each["inventory_name"]: each for each in recorded_hosts(controller, hostvars).values()}, **in_run}
     return {
         "addresses": {host: each["address"] for host, each in known.items()},
@@ -80,12 +80,12 @@ def builders(requests: list[Mapping[str, Any]]) -> dict[str, str]:
 
 
 def as_list(value: Any) -> list[str]:
-    """INI files and surveys give lists as comma-separated text."""
+    """A list of texts, also from the comma-separated text of INI files and surveys."""
     return [str(item).strip() for item in check_type_list(value or [])]
 
 
 def folder_or_temporary(folder: str) -> str:
-    """Ansible removes its temporary folder when the run ends. The config lookup would make a new one at each use."""
+    """The folder, or else Ansible's temporary one, which it removes when the run ends."""
     return str(Path(folder).expanduser().resolve() if folder else constants.DEFAULT_LOCAL_TMP)
 
 

@@ -47,7 +47,10 @@ LONGEST_INSTALL_SECONDS = 7200
 
 
 def is_leftover_policy() -> bool:
-    """A site's own may have the same text, but is older than the installation."""
+    """Whether policy-rc.d was left by a killed installation.
+
+    A site's own may have the same text, but is older than the installation.
+    """
     if file_set.read(POLICY) != "#!/bin/sh\nexit 101\n":
         return False
     return host_packages.DPKG_JOURNAL.stat().st_mtime - POLICY.stat().st_mtime < LONGEST_INSTALL_SECONDS

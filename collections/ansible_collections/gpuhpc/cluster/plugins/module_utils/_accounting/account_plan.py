@@ -65,7 +65,7 @@ def changes(stored: Stored, goal: Mapping[Association, Limits], cluster: str) ->
 def removals(
     stored: Stored, goal: Mapping[Association, Limits], cluster: str, has_jobs: Callable[[str], bool]
 ) -> Iterator[list[str]]:
-    """Slurm would cancel or hold the jobs of a user whom it loses, so that waits until they have ended."""
+    """The commands that remove associations. A user with jobs stays for now, or Slurm would cancel or hold them."""
     ours = {*stored.our_accounts, *(account for account, _user in goal)}
     unwanted = [each for each in stored.associations if each[0] in ours and each not in goal]
     leaving = [(account, user) for account, user in unwanted if user and not has_jobs(user)]

@@ -73,7 +73,7 @@ class Sacctmgr:
 
 
 def locked() -> AbstractContextManager[None]:
-    """A run and the timer would otherwise undo each other's work."""
+    """The lock that keeps a run and the timer from undoing each other's work."""
     return RecordStore(Path("/run/gpuhpc-enrolment")).locked()
 
 
@@ -85,7 +85,10 @@ def belongs_to(name: str, gid: int) -> bool:
 
 
 def members_of(group: str, enrolled: Collection[str] = ()) -> list[str]:
-    """A directory may list neither a group's members nor its users, but it always tells one user's groups."""
+    """A group's members.
+
+    A directory may list neither a group's members nor its users, but it always tells one user's groups.
+    """
     try:
         entry = grp.getgrnam(group)
     except KeyError:
@@ -100,13 +103,13 @@ def members_of(group: str, enrolled: Collection[str] = ()) -> list[str]:
 
 
 def members_after_run(group: str, enrolled: Collection[str], planned: Mapping[str, list[str]]) -> list[str]:
-    """In a check, the users role has not made its users and groups."""
+    """A group's members, with those whom the users role would add if this were no check."""
     is_new = group in planned and lookup(grp.getgrnam, group, "gr_gid") is None
     return [*([] if is_new else members_of(group, enrolled)), *planned.get(group, [])]
 
 
 def users_with_jobs() -> set[str] | None:
-    """None when slurmctld cannot say."""
+    """The users who have jobs, or None when slurmctld cannot say."""
     queue = Slurmctld().queue()
     return None if queue is None else {job.user for job in queue if not job.has_ended}
 
@@ -116,7 +119,7 @@ def read_slurm_conf() -> Settings:
 
 
 def forget_cluster_id(slurm_conf: Settings) -> None:
-    """slurmctld stops for good if its saved id is not the database's. Without one, it takes the database's."""
+    """Drops slurmctld's saved cluster id, so that it takes the database's. It would stop for good at another."""
     path = Path(conf_text.value_of(slurm_conf, "StateSaveLocation") or "/var/spool", "clustername")
     if path.exists():
         path.write_text(path.read_text().partition("|")[0])
@@ -149,7 +152,7 @@ def converge(
         )
         if has_quota and "accountingstorageenforce" not in slurm_conf:
             refuse_to_strand((busy or set()) - {user for _account, user in (*goal, *stored.associations)})
-        commands = [["add", "cluster", settings["cluster"]]] * is_new
+        commands = [["add", "cluster", settings["cluster"]]] if is_new else []
         commands += account_plan.commands(stored, goal, settings["cluster"], lambda user: busy is None or user in busy)
         # Otherwise a job that alone exceeds a quota would wait for ever.
         if has_quota and "DenyOnLimit" not in str(slurmdbd.show("qos", "normal", "format=flags")):

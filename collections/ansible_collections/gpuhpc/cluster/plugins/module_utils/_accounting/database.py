@@ -37,7 +37,7 @@ def install_secret(path: Path, text: str, owner: str, check_mode: bool) -> bool:
 
 
 def create(host: str | None, name: str, user: str, password: str) -> Result:
-    """On this host as root, through the socket. On the site's server the user must exist."""
+    """Creates the database: here as root through the socket, or on the site's server as a user who exists."""
     statements = f"CREATE DATABASE IF NOT EXISTS `{name}`;"
     if host:
         return sql(statements, LOGIN)

@@ -12,7 +12,7 @@ from .errors import ClusterError
 
 
 def download(address: str, path: Path) -> Path:
-    """`address` may also be a path on this host."""
+    """Saves an address, or a file on this host, at `path`."""
     url = address if "://" in address else Path(address).absolute().as_uri()
     try:
         with open_url(url, timeout=60) as response, path.open("wb") as file:

@@ -2,7 +2,7 @@
 
 
 class ClusterError(Exception):
-    """Its text gives the cause and the fix. A module returns its details beside the text."""
+    """A failure whose text gives the cause and the fix. A module returns its details beside the text."""
 
     def __init__(self, message: str, **details: object) -> None:
         super().__init__(message)

@@ -30,7 +30,7 @@ def describe(path: Path) -> str:
 
 
 def read(patterns: Iterable[str], root: Path = Path("/")) -> dict[str, str]:
-    """Only what every user may read, because facts get into logs and caches."""
+    """The fingerprints of matching files. Only of those that all may read, because facts get into logs and caches."""
     found = {}
     for path in (path for pattern in patterns for path in root.glob(pattern.lstrip("/"))):
         # Another run's staged file may be gone by now.

@@ -27,7 +27,7 @@ def name(where: str, value: Any, pattern: str) -> str:
 
 
 def names(where: str, value: Any, pattern: str) -> list[str]:
-    """From a list, or from text with commas, as INI files and surveys give it."""
+    """Valid names, from a list or from the comma-separated text of INI files and surveys."""
     items = value if isinstance(value, list) else str(value).split(",") if value not in (None, "") else []
     return list(dict.fromkeys(name(where, item.strip() if isinstance(item, str) else item, pattern) for item in items))
 

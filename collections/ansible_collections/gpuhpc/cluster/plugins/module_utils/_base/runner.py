@@ -46,7 +46,7 @@ def is_installed(program: str) -> bool:
 def attempt(
     command: Sequence[str], stdin: str = "", timeout: float = 120, environment: Mapping[str, str] | None = None
 ) -> Result:
-    """A missing or stuck program is a failed result, with the status that a shell would give."""
+    """Runs a command. A missing or stuck program is a failed result, with the status that a shell would give."""
     inherited = {name: value for name, value in os.environ.items() if not SLURM_OPTION.match(name)}
     variables = {**inherited, "LC_ALL": "C", "PATH": search_path()}
     try:

@@ -56,7 +56,10 @@ def manages_nvswitch(adapter: Path) -> bool:
 
 
 def interconnects(devices: Path = PCI_DEVICES, adapters: Path = INFINIBAND_DEVICES) -> dict[str, Any]:
-    """From NVLink 5 on, the switches are not on PCI. They hide behind InfiniBand adapters, which carry no traffic."""
+    """The host's NVLink switches and InfiniBand adapters.
+
+    From NVLink 5 on, the switches are not on PCI. They hide behind InfiniBand adapters, which carry no traffic.
+    """
     managers = [adapter for adapter in adapters.glob("*") if manages_nvswitch(adapter)]
     on_pci = any(int(device_id(slot), 16) >= FIRST_NVSWITCH_ID for slot in slots(devices, NVSWITCH_CLASS))
     links = [link for link in adapters.glob("*/ports/*/link_layer") if link.parents[2] not in managers]
@@ -67,7 +70,7 @@ def interconnects(devices: Path = PCI_DEVICES, adapters: Path = INFINIBAND_DEVIC
 
 
 def mig_state() -> dict[str, Any]:
-    """A driver that cannot tell, as in some virtual GPUs, still serves a host that wants no layout."""
+    """The GPUs' MIG state, or the error of a driver that cannot tell, as in some virtual GPUs."""
     try:
         return {"gpus": [asdict(gpu) for gpu in MigDriver().gpus()], "error": None}
     except nvml.NvmlError as error:
@@ -83,7 +86,7 @@ def ask_driver() -> dict[str, Any]:
 
 
 def read(seconds: int = ANSWER_SECONDS) -> dict[str, Any]:
-    """One stuck GPU would otherwise hold up the run on all hosts."""
+    """The GPUs and their driver, within a time limit, so that one stuck GPU does not hold up all hosts."""
     pci_ids = pci_device_ids()
     found = (
         gpu_probe.within(seconds, ask_driver, takes_turns=False) if pci_ids else {"driver": NO_DRIVER, "mig": NO_MIG}

@@ -15,19 +15,19 @@ LOCAL_SOURCES = {"files", "compat", "systemd", "altfiles", "db"}
 
 
 def directory_source(nsswitch: str, has_sssd: bool) -> str | None:
-    """EL lists sss whether or not anyone has set it up."""
+    """The directory service that nsswitch.conf names. EL lists sss whether or not anyone has set it up."""
     line = re.search(r"^\s*passwd:([^#\n]*)", nsswitch, re.MULTILINE)
     sources = re.sub(r"\[.*?\]", " ", line[1] if line else "").split()
     return next((name for name in sources if name not in LOCAL_SOURCES and (has_sssd or name != "sss")), None)
 
 
 def names_in(path: str) -> list[list[str]]:
-    """From the file, because a directory service may take long to list all that it has."""
+    """The rows of passwd or group. Not by NSS, because a directory service may take long to list all it has."""
     return [line.split(":") for line in (file_set.read(Path(path)) or "").splitlines() if line.count(":") > 2]
 
 
 def system_groups() -> list[str]:
-    """Those that no account of the same name has."""
+    """The system groups that no account of the same name has."""
     groups = {
         row[0] for row in names_in("/etc/group") if row[2].isdecimal() and int(row[2]) < user_record.FIRST_ORDINARY_ID
     }

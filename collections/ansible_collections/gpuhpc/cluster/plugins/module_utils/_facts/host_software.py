@@ -16,13 +16,13 @@ SELINUX_CONFIG = Path("/etc/selinux/config")
 
 
 def has_selinux() -> bool:
-    """By its configuration, so that labels are right even if it starts only at the next boot."""
+    """Whether SELinux is configured to run, even if it starts only at the next boot."""
     config = SELINUX_CONFIG.read_text() if SELINUX_CONFIG.exists() else ""
     return bool(re.search(r"^\s*SELINUX=(enforcing|permissive)", config, re.MULTILINE))
 
 
 def has_own_nvidia_repository() -> bool:
-    """NVIDIA's instructions leave these names. So do we on Debian, but for CUDA alone we add a pin."""
+    """Whether the site added NVIDIA's repository. Ours has the same name on Debian, but for CUDA alone a pin too."""
     found = [*Path("/etc/apt/sources.list.d").glob("cuda*.list"), *Path("/etc/yum.repos.d").glob("cuda*.repo")]
     return bool(found) and not Path("/etc/apt/preferences.d/gpuhpc-nvidia").exists()
 
@@ -36,7 +36,7 @@ def has_scratch() -> bool:
 
 
 def linker_cache_is_stale() -> bool:
-    """As after a run that was killed between the two."""
+    """Whether ldconfig has not run since our libraries changed, as after a killed run."""
     cache = Path("/etc/ld.so.cache")
     paths = [*Path("/etc/ld.so.conf.d").glob("gpuhpc*"), *Path("/usr/local").glob(f"cuda-*/{RECEIPT_NAME}")]
     return any(not cache.exists() or path.stat().st_mtime > cache.stat().st_mtime for path in paths)

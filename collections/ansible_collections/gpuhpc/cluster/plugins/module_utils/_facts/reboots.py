@@ -20,8 +20,9 @@ def pending(running_kernel: str) -> list[str]:
     # One that was there at the last boot was passed over on purpose.
     kernels = [path.name.partition("-")[2] for path in Path("/boot").glob("vmlinuz-*") if path.stat().st_ctime > booted]
     newest = max([running_kernel, *kernels], key=numbers)
-    reasons = [f"kernel {newest} is installed"] * (newest != running_kernel)
+    reasons = [f"kernel {newest} is installed"] if newest != running_kernel else []
     if loaded := re.search(VERSION, file_set.read(Path("/proc/driver/nvidia/version")) or ""):
         installed = attempt(["modinfo", f"--set-version={running_kernel}", "--field=version", "nvidia"]).stdout.strip()
-        reasons += [f"driver {installed} is installed and {loaded[0]} loaded"] * (installed not in ("", loaded[0]))
-    return reasons or ["/run/reboot-required asks for it"] * Path("/run/reboot-required").exists()
+        if installed not in ("", loaded[0]):
+            reasons.append(f"driver {installed} is installed and {loaded[0]} loaded")
+    return reasons or (["/run/reboot-required asks for it"] if Path("/run/reboot-required").exists() else [])

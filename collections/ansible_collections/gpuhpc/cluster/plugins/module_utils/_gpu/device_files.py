@@ -25,7 +25,7 @@ def missing() -> list[str]:
 
 
 def wait() -> None:
-    """slurmd starts either way, so that the node's running jobs are not lost."""
+    """Waits a while for the GPUs' device files. slurmd starts either way, so that running jobs are not lost."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while missing() and time.monotonic() < deadline:
         time.sleep(1)
@@ -37,10 +37,10 @@ def faults(remember: bool) -> list[str]:
         if remember:
             file_set.write_together({WERE_MISSING: ""})
         return [f"{paths[0]} is missing, so jobs cannot be kept to their own GPUs"]
-    return ["slurmd has not yet seen all the GPUs' device files"] * WERE_MISSING.exists()
+    return ["slurmd has not yet seen all the GPUs' device files"] if WERE_MISSING.exists() else []
 
 
 def restart_slurmd_once_they_are_back() -> None:
-    """Jobs run on, and the new slurmd checks the node's health before it registers."""
+    """Restarts a slurmd that started without the device files. Jobs run on."""
     if WERE_MISSING.exists() and not missing():
         run(["systemctl", "try-restart", "--no-block", "slurmd"])

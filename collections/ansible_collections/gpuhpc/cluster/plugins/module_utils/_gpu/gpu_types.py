@@ -45,7 +45,10 @@ def normalized_aliases(aliases: Mapping[str, Any]) -> dict[str, str]:
 
 
 def replay_slurm_matching(detected: Mapping[str, int], configured: Mapping[str, int]) -> Counter[tuple[str, str]]:
-    """Slurm sorts both lists longest first; each device takes the first free type that is a part of its name."""
+    """Pairs detected and configured types as Slurm does.
+
+    Slurm sorts both lists longest first; each device takes the first free type that is a part of its name.
+    """
 
     def longest_first(counts: Mapping[str, int]) -> list[str]:
         return sorted(Counter(counts).elements(), key=lambda name: (-len(name), name))
@@ -100,7 +103,7 @@ def nominal_memory_gb(memory_mib: int) -> int:
 
 
 def memory_features(gpu: Mapping[str, Any]) -> list[str]:
-    """A job on a split GPU has only its slice's memory."""
+    """The node features for a GPU's memory, or for that of its MIG instances."""
     if "slices" in gpu:
         return [f"vram{size}" for each in gpu["slices"] for size in re.findall(r"\d+gb", each["profile"])]
     return [f"vram{nominal_memory_gb(gpu['memory_mib'])}gb"] if gpu["memory_mib"] else []

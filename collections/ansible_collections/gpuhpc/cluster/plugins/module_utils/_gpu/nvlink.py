@@ -26,7 +26,7 @@ def slot(pci: PciInfo) -> tuple[int, int, int]:
 
 
 def far_ends(library: Nvml, device: ctypes.c_void_p, slots: Mapping[tuple[int, int, int], int]) -> Iterator[int]:
-    """A link to a CPU, or to a GPU of another virtual machine, joins nothing here."""
+    """Where a GPU's working links end. A link to a CPU, or to a GPU of another virtual machine, joins nothing here."""
     for link in range(MOST_LINKS):
         is_up, kind, pci = ctypes.c_uint(), ctypes.c_uint(), PciInfo()
         library.succeeds("nvmlDeviceGetNvLinkState", device, link, ctypes.byref(is_up), unless=NO_SUCH_LINK)
@@ -57,7 +57,7 @@ def read(path: str = nvml.LIBRARY) -> dict[str, Any]:
 
 
 def layout(ends: Sequence[Collection[int]]) -> dict[str, Any]:
-    """From where each GPU's working links end. In a partial mesh some of a group's GPUs meet only through others."""
+    """The NVLink groups, from where each GPU's links end. In a partial mesh some GPUs meet only through others."""
 
     def are_linked(a: int, b: int) -> bool:
         return (b in ends[a] and a in ends[b]) or (SWITCH in ends[a] and SWITCH in ends[b])
@@ -86,11 +86,11 @@ def features(found: Found) -> list[str]:
     if not sizes:
         return []
     names = ["nvlink", *(f"nvlink_{count}x{size}" for size, count in sorted(sizes.items()))]
-    return names + ["nvlink_partial"] * found["nvlink"]["is_partial"]
+    return names + (["nvlink_partial"] if found["nvlink"]["is_partial"] else [])
 
 
 def loss(old: Found, new: Found) -> str | None:
-    """MIG switches a GPU's links off, which is no fault."""
+    """Names a recorded NVLink group that has come apart. MIG switches a GPU's links off, which is no fault."""
     whole = {index for index, gpu in enumerate(new["gpus"]) if "slices" not in gpu}
     for group in groups_of(old):
         expected = whole.intersection(group)
@@ -117,7 +117,7 @@ def summary(records: Sequence[HostRecord], is_guaranteed: bool) -> list[str]:
     alike = defaultdict(list)
     for record in records:
         if groups := groups_of(record["found"]):
-            partial = ", not each linked to each" * record["found"]["nvlink"]["is_partial"]
+            partial = ", not each linked to each" if record["found"]["nvlink"]["is_partial"] else ""
             alike[", ".join(map(spelled, groups)) + partial].append(record["name"])
     lines = [f"{hostlist.fold(names)}: NVLink joins GPUs {text}" for text, names in alike.items()]
     if not is_guaranteed and (names := [record["name"] for record in records if can_split_jobs(record["found"])]):

@@ -68,7 +68,7 @@ class Nvml:
             raise NvmlError(f"{function}: {self.library.nvmlErrorString(code).decode()}", code)
 
     def succeeds(self, function: str, *arguments: Any, unless: tuple[int, ...] = (ERROR_NOT_SUPPORTED,)) -> bool:
-        """False for the errors that only say that there is no such thing."""
+        """Calls a function. Returns False for the errors that only say that there is no such thing."""
         try:
             self.call(function, *arguments)
         except NvmlError as error:
@@ -104,7 +104,7 @@ class Nvml:
         return int(memory.total) >> 20 if has_memory else None
 
     def mig_modes(self, device: ctypes.c_void_p) -> tuple[bool, bool] | None:
-        """Now and after the next reset. None for a GPU without MIG."""
+        """Whether MIG is on now and after the next reset. None for a GPU without MIG."""
         current, pending = ctypes.c_uint(), ctypes.c_uint()
         has_mig = self.succeeds("nvmlDeviceGetMigMode", device, ctypes.byref(current), ctypes.byref(pending))
         return (bool(current.value), bool(pending.value)) if has_mig else None

@@ -36,7 +36,7 @@ MEANINGS = {
 
 
 def records(path: Path) -> Iterator[bytes]:
-    """A container has no kernel log."""
+    """The records of the kernel's log, of which a container has none."""
     if not path.exists():
         return
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)

@@ -44,6 +44,6 @@ Block = Union[Heading, Paragraph, Table, Command, Drawing]
 
 
 def one_line(value: object) -> str:
-    """Without control characters, by which text could steer a terminal."""
+    """The text on one line, without the control characters by which it could steer a terminal."""
     text = re.sub(r"\s+", " ", str(value))
     return "".join(each for each in text if unicodedata.category(each) not in ("Cc", "Cf", "Cs")).strip()

@@ -37,7 +37,7 @@ def gres_of(node_type: Facts) -> str:
 
 
 def partition_name(partition: Facts) -> str:
-    return str(partition["name"] + " (default)" * partition["is_default"])
+    return str(partition["name"] + (" (default)" if partition["is_default"] else ""))
 
 
 def cap_of(partition: Facts) -> str:
@@ -52,7 +52,7 @@ def drawing(node_type: Facts) -> Drawing:
     boxes = [GpuBox(f"GPU {index}", gpu["slices"]) for index, gpu in enumerate(node_type["gpus"])]
     groups = [GpuGroup(True, [boxes[index] for index in group]) for group in node_type["nvlink"]]
     alone = [box for index, box in enumerate(boxes) if not any(index in group for group in node_type["nvlink"])]
-    return Drawing(groups + [GpuGroup(False, alone)] * bool(alone))
+    return Drawing(groups + ([GpuGroup(False, alone)] if alone else []))
 
 
 def first_steps(facts: Facts) -> Iterator[Block]:
@@ -62,9 +62,10 @@ def first_steps(facts: Facts) -> Iterator[Block]:
         yield Command(f"srun {request} --pty bash")
         yield Paragraph("A batch job, whose output goes to a file in this folder:")
         yield Command(guide_examples.batch_script(request))
-        yield Paragraph("Your queued jobs" + ", and those of today" * facts["has_accounting"] + ":")
+        yield Paragraph("Your queued jobs" + (", and those of today" if facts["has_accounting"] else "") + ":")
         yield Command(
-            "squeue --me" + "\nsacct -X --format=JobID,JobName,Partition,State,Elapsed" * facts["has_accounting"]
+            "squeue --me"
+            + ("\nsacct -X --format=JobID,JobName,Partition,State,Elapsed" if facts["has_accounting"] else "")
         )
 
 
@@ -130,7 +131,7 @@ def software(site: Site) -> Iterator[Block]:
 
 
 def storage(site: Site) -> Iterator[Block]:
-    rows = [(f"{site.work_folder}/$USER", "Large files and caches, such as HF_HOME")] * bool(site.work_folder)
+    rows = [(f"{site.work_folder}/$USER", "Large files and caches, such as HF_HOME")] if site.work_folder else []
     if with_scratch := ", ".join(each["nodes"] for each in site.facts["node_types"] if each["has_scratch"]):
         rows.append(("$TMPDIR", f"In a job on {with_scratch}: a local disk, emptied when the job ends"))
         rows.append(("$USER_SCRATCH", "On the same disk. It outlives jobs, but not a stop of the machine"))
@@ -156,6 +157,6 @@ def banner(site: Site, guide_path: str) -> list[Block]:
             ("Partition", "GPUs per job", "Time limit"),
             [(partition_name(each), cap_of(each), time_of(each["MaxTime"])) for each in facts["partitions"]],
         ),
-        *[Command(f"srun {request} --pty bash")] * bool(request),
+        *([Command(f"srun {request} --pty bash")] if request else []),
         Paragraph(f"Guide: {guide_path}"),
     ]

@@ -10,7 +10,7 @@ SHOW = "nvidia-smi -L"
 
 
 def partition_for(facts: Facts, node_type: Facts, gpus: int = 1) -> str | None:
-    """The default one, if it will do."""
+    """The option for a partition that admits the job: the default one, if it will do."""
     for partition in sorted(facts["partitions"], key=lambda each: not each["is_default"]):
         allows = partition["max_gpus"] is None or partition["max_gpus"] >= gpus
         if partition["name"] in node_type["partitions"] and partition["open_to"] == "all" and allows:
@@ -23,7 +23,7 @@ def gres(gpu_type: str, count: int = 1) -> str:
 
 
 def requests_by_type(facts: Facts) -> dict[str, str]:
-    """Those of the default partition first."""
+    """For each GPU type the options that ask for it, those of the default partition first."""
     default = [each["name"] for each in facts["partitions"] if each["is_default"]]
     requests: dict[str, str] = {}
     for node_type in sorted(facts["node_types"], key=lambda each: not set(default) & set(each["partitions"])):

@@ -9,7 +9,7 @@ from .guide_blocks import Block, Command, Drawing, GpuGroup, Heading, Table, one
 
 
 def escaped(value: object) -> str:
-    """Only where Markdown would see a mark, so that the file reads well in a terminal too."""
+    """Escapes only what Markdown would take for a mark, so that the file reads well in a terminal too."""
     text = re.sub(
         r"[\\`*<|~$]|^\[|(?<=\])\(|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#$|:(?=//)", r"\\\g<0>", one_line(value)
     )

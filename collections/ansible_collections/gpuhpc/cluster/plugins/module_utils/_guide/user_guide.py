@@ -23,7 +23,10 @@ OPTIONS: dict[str, Any] = {
 
 
 def modules_in(folder: Path) -> list[str]:
-    """A name that starts with a dot is hidden, and `default` only points at another."""
+    """The names of a folder's modules.
+
+    A name that starts with a dot is hidden, and `default` only points at another.
+    """
     paths = (path for path in folder.rglob("*") if path.is_file() and path.name != "default")
     names = (str(path.relative_to(folder)).removesuffix(".lua") for path in paths)
     return sorted(name for name in names if re.fullmatch(r"\w[\w.+-]*(/\w[\w.+-]*)*", name, re.ASCII))

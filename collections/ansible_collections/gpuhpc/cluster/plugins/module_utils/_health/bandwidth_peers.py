@@ -33,7 +33,10 @@ def shortfall(rates: Rates, peers: list[Rates], percent: int) -> str | None:
 
 
 def judge(store: RecordStore, slurm: Slurmctld, measured: Mapping[str, Rates], percent: int) -> dict[str, Any]:
-    """`measured` is by inventory name. A node that has no peer is held against its own last result."""
+    """Compares each node's bandwidth with that of like nodes.
+
+    `measured` is by inventory name. A node that has no peer is held against its own last result.
+    """
     path = store.folder / "bandwidth.json"
     records = {name: record for name, record in store.read_nodes().items() if record["found"]}
     stored = FORMAT.read(path)["nodes"] if path.exists() else {}

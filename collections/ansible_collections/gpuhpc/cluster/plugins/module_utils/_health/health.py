@@ -33,7 +33,7 @@ def gpu_faults(expected: Mapping[str, Any], probe: Mapping[str, Any]) -> Faults:
         )
     return {
         "nvml": [f"GPU {index} fails ({gpu['error']})" for index, gpu in gpus if "error" in gpu],
-        "gpu_count": [f"{len(gpus)} of {expected['gpus']} recorded GPUs found"] * is_short,
+        "gpu_count": [f"{len(gpus)} of {expected['gpus']} recorded GPUs found"] if is_short else [],
         "ecc": [f"GPU {index} has uncorrected ECC errors" for index, gpu in gpus if gpu.get("ecc_errors")],
         "row_remapping": [f"GPU {index} failed to remap a row" for index, gpu in gpus if gpu.get("remapping_failed")],
         "nvlink": [link_loss] if link_loss else [],
@@ -43,11 +43,15 @@ def gpu_faults(expected: Mapping[str, Any], probe: Mapping[str, Any]) -> Faults:
 def fabric_manager_faults() -> list[str]:
     state = attempt(["systemctl", "show", "--property=UnitFileState,ActiveState", "nvidia-fabricmanager"], timeout=10)
     words = state.stdout.split()
-    return ["Fabric Manager does not run"] * ("UnitFileState=enabled" in words and "ActiveState=active" not in words)
+    return (
+        ["Fabric Manager does not run"]
+        if "UnitFileState=enabled" in words and "ActiveState=active" not in words
+        else []
+    )
 
 
 def examine(expected: Mapping[str, Any], fatal_xids: Collection[int], seconds: float, remember: bool = True) -> Faults:
-    faults: Faults = {"scratch": [scratch.MISSING] * scratch.is_missing()}
+    faults: Faults = {"scratch": [scratch.MISSING] if scratch.is_missing() else []}
     if expected["gpus"]:
         faults |= gpu_faults(expected, gpu_probe.within(seconds))
         faults["device_files"] = device_files.faults(remember)
@@ -74,7 +78,7 @@ def write_metrics(folder: Path, faults: Faults) -> None:
 
 
 def settle(slurm: Slurmctld, name: str, faults: list[str]) -> None:
-    """slurmd runs this before it registers, and then at each interval."""
+    """Drains or resumes the node for its faults. slurmd runs this before it registers, and at each interval."""
     state, remembered = slurm.nodes(name)[name], file_set.read(HOLDER)
     if reason := drain_owners.wanted_reason(state, faults, remembered, change_is_over=False):
         slurm.set_drain([name], reason)

@@ -21,13 +21,13 @@ START_TICKS_FIELD = 19
 
 
 def boot_time() -> float:
-    """That of process 1, since a container shares the kernel's."""
+    """When process 1 started, since a container shares the kernel's boot time."""
     ticks = int(Path("/proc/1/stat").read_bytes().rpartition(b")")[2].split()[START_TICKS_FIELD])
     return time.time() - time.clock_gettime(time.CLOCK_BOOTTIME) + ticks / os.sysconf("SC_CLK_TCK")
 
 
 def has_live_steps() -> bool:
-    """By their titles: under cgroup v2, an idle node has a `slurmstepd infinity` too."""
+    """Whether a step runs, by the processes' titles: under cgroup v2 an idle node has `slurmstepd infinity`."""
     return attempt(["grep", "-qs", r"^slurmstepd: \[", *map(str, PROCESSES.glob("[0-9]*/cmdline"))]).ok
 
 
@@ -38,7 +38,10 @@ def started_before(moment: float, name: str) -> list[str]:
 
 
 def report(slurm: Slurmctld, name: str) -> None:
-    """Once in each boot, before slurmd registers. That registration returns the node to service, and keeps a drain."""
+    """Tells slurmctld of the jobs that a reboot has ended.
+
+    Once in each boot, before slurmd registers. That registration returns the node to service, and keeps a drain.
+    """
     if HAS_LOOKED.exists():
         return
     HAS_LOOKED.touch()

@@ -38,7 +38,7 @@ def addresses() -> list[dict[str, Any]]:
 
 
 def full_name(name: str, hostname: str) -> str:
-    """As `hostname --fqdn` finds it. Empty without a domain."""
+    """The host's full name, as `hostname --fqdn` finds it. Empty without a domain."""
     canonical = attempt(["getent", "ahostsv4", name], timeout=5).stdout.partition("\n")[0].split()[2:]
     return next((each for each in (*canonical, hostname) if each.startswith(f"{name}.")), "")
 

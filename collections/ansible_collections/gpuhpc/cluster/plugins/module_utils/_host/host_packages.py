@@ -18,7 +18,7 @@ UNFINISHED = ("half-installed", "unpacked", "half-configured", "triggers-awaited
 
 
 def code_ready_repository(definitions: str) -> str | None:
-    """A cloud's own mirror comes first: its RHEL has no subscription to Red Hat's."""
+    """The id of CodeReady Builder. A cloud's own mirror comes first: its RHEL has no subscription to Red Hat's."""
     names = filter(CODE_READY.fullmatch, re.findall(r"^\[([^]\n]+)\]", definitions, re.MULTILINE))
     return min(names, key=lambda name: "rhui" not in name, default=None)
 
@@ -29,7 +29,7 @@ def unfinished_debs() -> dict[str, str]:
 
 
 def dpkg_was_interrupted() -> bool:
-    """The other states also follow from a script that fails, and apt takes those up by itself."""
+    """Whether dpkg was killed. Its other unfinished states follow from a failed script, and apt resumes those."""
     return any(DPKG_JOURNAL.glob("[0-9]*")) or "half-installed" in unfinished_debs().values()
 
 

@@ -100,7 +100,10 @@ def login_user() -> dict[str, Any]:
 
 
 def local_home_identity() -> str | None:
-    """Equal on two hosts only if /home is the very same folder. None where /home comes over the network."""
+    """An id of the folder /home.
+
+    Equal on two hosts only if /home is the very same folder. None where /home comes over the network.
+    """
     kinds = attempt(["findmnt", "--noheadings", "--output=FSTYPE", "--target=/home"]).stdout.split()
     if not kinds or kinds[-1] not in LOCAL_FILE_SYSTEMS:
         return None

@@ -85,7 +85,7 @@ def stop_daemons() -> None:
 
 
 def take_state(folder: Path, wanted: Mapping[str, Any], slurm: Slurmctld) -> Path | None:
-    """On the controller. Returns the backup."""
+    """Stops the old controller and keeps its state. Returns the backup."""
     marker, slurm_conf = recovery.read(), host_slurm.configuration()
     if marker and (marker["is_complete"] or not slurm_conf):
         return None

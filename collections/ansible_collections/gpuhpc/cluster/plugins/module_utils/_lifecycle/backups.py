@@ -32,7 +32,10 @@ def inside(path: Path) -> str:
 
 
 def pack(folder: Path, prefix: str, paths: Iterable[Path], staged: Mapping[Path, Path], needed: list[Path]) -> Path:
-    """`staged` has, by their place in the archive, files that lie elsewhere. Jobs come and go meanwhile."""
+    """Writes an archive of the paths.
+
+    `staged` has, by their place in the archive, files that lie elsewhere. Jobs come and go meanwhile.
+    """
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     target = folder / time.strftime(f"{prefix}-%Y%m%dT%H%M%SZ.tar.gz", time.gmtime())
     with tempfile.TemporaryDirectory(dir=folder) as work:
@@ -77,7 +80,7 @@ def write(folder: Path, slurm: Slurmctld) -> Path:
 
 
 def read_manifest(archive: Path) -> dict[str, Any]:
-    """tar reads on to the end, and so finds any damage."""
+    """The archive's manifest. tar reads on to the end, and so finds any damage."""
     result = attempt(["tar", "--extract", "--to-stdout", f"--file={archive}", inside(MANIFEST)], timeout=TAR_SECONDS)
     if not result.ok:
         raise ClusterError(f"restore_file is no whole backup of playbooks/backup.yml: {result.stderr.strip()[-300:]}")

@@ -44,7 +44,7 @@ class ClusterChange:
         self.old_shapes = change_guards.configured_shapes(self.old_settings)
 
     def state_folder(self) -> Path | None:
-        """None until slurmctld has run."""
+        """StateSaveLocation, or None until slurmctld has run."""
         folder = conf_text.value_of(self.old_settings, "StateSaveLocation")
         return Path(folder) if folder and Path(folder, "clustername").exists() else None
 
@@ -117,11 +117,13 @@ class ClusterChange:
             )
 
     def keep_queued_jobs_off_slices(self, cluster: ClusterRecord) -> list[str]:
-        """They were submitted under the old job_submit.lua. Nodes that have changed are still drained."""
+        """Passes queued jobs through the new job_submit.lua, while the changed nodes are still drained."""
         sliced = [node for node in node_lines.compute_nodes(self.records).values() if node.slice_types]
         partitions = [each.name for each in partition_lines.parse(cluster["partitions"]) if each.members(sliced)]
         refused = job_queue.resubmit_untyped(partitions) if partitions else []
-        return [f"Some of the queued jobs {','.join(refused)} name no GPU type, and may get a slice."] * bool(refused)
+        return (
+            [f"Some of the queued jobs {','.join(refused)} name no GPU type, and may get a slice."] if refused else []
+        )
 
     def file_changes(self, cluster: ClusterRecord, files: Mapping[str, str]) -> FileSet:
         # Records come first: a slurm.conf without them would look like someone else's cluster.

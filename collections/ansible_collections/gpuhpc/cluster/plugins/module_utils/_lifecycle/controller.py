@@ -25,7 +25,7 @@ def has_database() -> bool:
 
 
 def drain_free(slurm: Slurmctld, names: Collection[str], reason: str) -> None:
-    """Any other drain must outlast this one."""
+    """Drains the nodes that have no drain yet, because any other must outlast this one."""
     states = slurm.nodes()
     slurm.drain([name for name in names if not states[name].is_held], reason)
 
@@ -38,7 +38,7 @@ def reopen(slurm: Slurmctld, names: Collection[str], reason: str) -> None:
 def stop(slurm: Slurmctld, names: Collection[str], reason: str) -> None:
     if slurm.queue() is not None:
         drain_free(slurm, names, reason)
-    for unit in ["slurmctld", *["slurmdbd"] * has_database()]:
+    for unit in ["slurmctld", *(["slurmdbd"] if has_database() else [])]:
         run(["systemctl", "stop", unit], timeout=600)
 
 

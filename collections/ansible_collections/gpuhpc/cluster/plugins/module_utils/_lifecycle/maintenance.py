@@ -67,7 +67,10 @@ def blockers_after(names: Collection[str], seconds: int) -> list[Job]:
 
 
 class Maintenance:
-    """`changes` has, by inventory name, the GPUs that slurmd will detect afterwards; none if they stay."""
+    """The maintenance of some nodes.
+
+    `changes` has, by inventory name, the GPUs that slurmd will detect afterwards; none if they stay.
+    """
 
     def __init__(
         self, slurm: Slurmctld, cluster: ClusterRecord, records: Mapping[str, HostRecord], changes: Mapping[str, Any]
@@ -139,11 +142,11 @@ class Maintenance:
         self.slurm.drain(self.hosts, CHANGING)
 
     def release(self) -> None:
-        """Only a validation ends a maintenance."""
+        """Lifts our drains, except where a maintenance has begun: only a validation ends that."""
         self.slurm.undrain(self.hosts.keys() - set(maintenance_log.read()["begun"]))
 
     def end_reservations(self) -> None:
-        """Also that of a killed run, whose batch may have been another."""
+        """Deletes the nodes' trial reservations, also that of a killed run, whose batch may have been another."""
         for line in run(["scontrol", "--oneliner", "show", "reservations"]).splitlines():
             match = re.match(rf"ReservationName=({RESERVATION}\S+) .*? Nodes=(\S+)", line)
             if match and self.hosts.keys() & hostlist.expand(match[2]):

@@ -26,7 +26,7 @@ def read() -> list[Rule]:
 
 
 def make_device_files() -> None:
-    """slurmd needs those in /dev/nvidia-caps, and nvidia-smi makes them."""
+    """Has nvidia-smi make the files in /dev/nvidia-caps, which slurmd needs."""
     run(["nvidia-smi"])
 
 

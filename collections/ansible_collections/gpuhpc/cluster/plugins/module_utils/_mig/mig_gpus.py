@@ -28,7 +28,7 @@ class Profile:
 
     @property
     def takes_media_engines(self) -> bool:
-        """A GPU has one set of these."""
+        """Whether it needs the media engines, of which a GPU has one set."""
         return "+me" in self.name
 
 
@@ -113,12 +113,12 @@ def extend(placed: tuple[Slice, ...], taken: frozenset[int], rest: list[Profile]
 
 
 def most_that_fit(profile: Profile) -> int:
-    """An A30 can claim more than its placements hold."""
+    """How many instances of a profile can be placed. An A30 can claim more than its placements hold."""
     return max((count for count in range(profile.most + 1) if place([profile], {profile.name: count})), default=0)
 
 
 def balanced(profiles: Iterable[Profile]) -> Counts:
-    """Empty for a GPU that has no such layout."""
+    """The layout all-balanced, or nothing for a GPU that has none."""
     plain = sorted((each for each in profiles if each.is_plain), key=lambda each: each.memory_units, reverse=True)
     smallest = {profile.compute_units: profile.name for profile in plain}
     sizes = BALANCED.get(max(smallest, default=0), {})
@@ -126,7 +126,7 @@ def balanced(profiles: Iterable[Profile]) -> Counts:
 
 
 def layout_name(gpus: Iterable[Gpu]) -> str:
-    """In the GPU Operator's words. Empty where no GPU has MIG."""
+    """The layout's name in the GPU Operator's words. Empty where no GPU has MIG."""
     names = {name_of_one(gpu) for gpu in gpus if gpu.is_capable}
     return "custom" if len(names) > 1 else "".join(names)
 

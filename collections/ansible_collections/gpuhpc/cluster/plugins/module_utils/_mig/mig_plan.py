@@ -47,7 +47,7 @@ def applies(rule: Rule, gpu: Gpu) -> bool:
 
 
 def wishes(gpus: Sequence[Gpu], rules: Sequence[Rule]) -> dict[Gpu, Any]:
-    """The last rule for a GPU counts, and a GPU without one stays as it is."""
+    """Each GPU's wanted layout. The last rule for a GPU counts, and a GPU without one stays as it is."""
     for rule in rules:
         if isinstance(rule["gpus"], list) and not rule.get("optional") and max(rule["gpus"]) >= len(gpus):
             raise ClusterError(f"mig names GPU {max(rule['gpus'])}, but the GPUs here are 0 to {len(gpus) - 1}.")

@@ -12,7 +12,10 @@ MOVED = "# moved off loopback by gpuhpc.cluster"
 
 
 def off_loopback(line: str, address: str, own_names: Collection[str]) -> list[str]:
-    """MPI tells its peers the address of its own host name. Debian's 127.0.1.1 would send each to itself."""
+    """Moves the host's own names from a loopback line to its address.
+
+    MPI tells its peers the address of its own host name. Debian's 127.0.1.1 would send each to itself.
+    """
     old_address, *names = line.partition("#")[0].split() or [""]
     if line.endswith(MOVED):
         return [" ".join([address, *names, MOVED])]
@@ -32,7 +35,10 @@ def updated(text: str, cluster_lines: list[str], address: str | None, own_names:
 
 
 def rewrite(cluster_lines: list[str], address: str | None, own_names: Collection[str]) -> None:
-    """In place, which keeps the file's SELinux label, and works where it is a mount. It is never cut short first."""
+    """Writes /etc/hosts.
+
+    In place, which keeps the file's SELinux label, and works where it is a mount. It is never cut short first.
+    """
     with PATH.open("r+", errors="surrogateescape") as file:
         before = file.read()
         if (after := updated(before, cluster_lines, address, own_names)) != before:

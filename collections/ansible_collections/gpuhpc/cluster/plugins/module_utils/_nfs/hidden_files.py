@@ -23,7 +23,10 @@ def key_lines(path: Path) -> set[bytes]:
 
 
 def is_on_share(local: Path, shared: Path) -> bool:
-    """Looks as the file's owner, as sshd does, because the server trusts no root."""
+    """Whether the share has this file too.
+
+    Looks as the file's owner, as sshd does, because the server trusts no root.
+    """
     status = local.lstat()
     try:
         with acting_as(status.st_uid, status.st_gid):

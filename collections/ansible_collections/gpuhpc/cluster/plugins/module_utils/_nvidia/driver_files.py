@@ -20,7 +20,10 @@ PREBUILT_MODULES = re.compile(r"linux-modules-nvidia-\d+(?:-server)?(?:-open)?-(
 
 
 def driver_versions(packages: Mapping[str, str]) -> dict[str, str]:
-    """The version sets the driver's packages apart from NVIDIA's others, such as CUDA and the container toolkit."""
+    """The driver's packages and their versions.
+
+    The version sets the driver's packages apart from NVIDIA's others, such as CUDA and the container toolkit.
+    """
     return {
         name: match[1]
         for name, version in packages.items()
@@ -29,7 +32,10 @@ def driver_versions(packages: Mapping[str, str]) -> dict[str, str]:
 
 
 def packages_to_hold(packages: Mapping[str, str]) -> set[str]:
-    """Ubuntu's prebuilt modules exist for a new kernel only with the newest driver, so that kernel is held too."""
+    """The packages to lock at their version.
+
+    Ubuntu's prebuilt modules exist for a new kernel only with the newest driver, so that kernel is held too.
+    """
     names = set(driver_versions(packages))
     for name in packages if names else ():
         if match := PREBUILT_MODULES.fullmatch(name):

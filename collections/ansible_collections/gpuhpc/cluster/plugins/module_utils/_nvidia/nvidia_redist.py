@@ -76,7 +76,7 @@ class Toolkit:
         return (self.prefix / "bin" / "nvcc").exists() and not self.receipt_path.exists()
 
     def read_receipt(self) -> dict[str, Any]:
-        """Empty where it is missing or damaged, so that the toolkit is installed again."""
+        """The receipt. Empty where it is missing or damaged, so that the toolkit is installed again."""
         try:
             receipt = json.loads(self.receipt_path.read_bytes())
             return {"request": FORMAT.current(receipt["request"], self.receipt_path), "sizes": dict(receipt["sizes"])}
@@ -91,7 +91,7 @@ class Toolkit:
         return {name: (self.prefix / name).stat().st_size for name in names if (self.prefix / name).is_file()}
 
     def closed_folders(self) -> list[Path]:
-        """Those that a strict umask has closed to users."""
+        """The toolkit's folders that a strict umask has closed to users."""
         names = self.read_receipt().get("sizes", {})
         folders = {self.prefix / parent for name in names for parent in Path(name).parents}
         return [folder for folder in sorted(folders) if folder.is_dir() and folder.stat().st_mode & 0o055 != 0o055]

@@ -33,7 +33,7 @@ class Device:
 
 
 def signature(path: str) -> dict[str, str]:
-    """From the disk itself, because udev's notes may be stale."""
+    """What blkid finds on the disk itself, because udev's notes may be stale."""
     probe = attempt(["blkid", "--probe", "--output=export", path], timeout=30)
     if probe.status == BLKID_FOUND_NOTHING and not probe.stderr:
         return {}
@@ -83,7 +83,7 @@ def scan() -> list[Device]:
 
 
 def top_level_names(device: Device) -> set[str] | None:
-    """None if it does not mount read-only."""
+    """The names at the top of its file system, or None if it does not mount read-only."""
     folder = Path(tempfile.mkdtemp(dir="/run"))
     try:
         if not attempt(["mount", "--read-only", device.path, str(folder)]).ok:

@@ -35,7 +35,7 @@ def answers_to(device: Device, name: str) -> bool:
 
 
 def model_family(disk: Device) -> str:
-    """Google numbers the model of each of its local SSDs."""
+    """The model, less the number that Google gives each of its local SSDs."""
     return re.sub(r"^(nvme_card)\d+$", r"\1", disk.model)
 
 

@@ -26,7 +26,7 @@ Stack = tuple[Device, ...]
 
 @dataclass(frozen=True)
 class Volume:
-    """A top layer. LVM and RAID put one on several disks."""
+    """The top layer of a disk. LVM and RAID put one on several disks."""
 
     device: Device
     stacks: tuple[Stack, ...]
@@ -96,7 +96,7 @@ class Planner:
         return [volume for volume in volumes(self.disks) if any(map(self.is_offered, volume.stacks))]
 
     def treatment(self, volume: Volume) -> str:
-        """One of ACTIONS, or else the reason to leave it alone."""
+        """What to do with a volume: one of ACTIONS, or else the reason to leave it alone."""
         device = volume.device
         if not all(map(self.is_offered, volume.stacks)):
             return "it reaches onto a disk that is neither ephemeral nor named"
@@ -123,7 +123,10 @@ class Planner:
         return "someone made it, and may be using it without a file system"
 
     def team(self, action: str, volume: Volume) -> object:
-        """Volumes of one team become one array. A slow disk would hold back fast ones, so models do not mix."""
+        """The key that volumes of one array share.
+
+        Volumes of one team become one array. A slow disk would hold back fast ones, so models do not mix.
+        """
         disk = volume.disks[0]
         if action == "assemble":
             return volume.device.uuid
@@ -144,7 +147,7 @@ class Planner:
         return is_scratch and is_alike and volume.device.label == identity.LABEL
 
     def hints(self) -> Iterator[str]:
-        """For each volume that the admin may have meant."""
+        """Advice for each volume that the admin may have meant."""
         for volume in volumes(self.disks):
             device, name = volume.device, identity.stable_name(volume.device)
             is_free = not device.mounted_at or device.mounted_at[0] in ("/mnt", "/mnt/resource", self.mount_point)

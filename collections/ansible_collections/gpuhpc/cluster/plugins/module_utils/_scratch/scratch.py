@@ -91,7 +91,10 @@ def roots_folder(top: Path, relative: str, mode: int = 0o755) -> Iterator[Path]:
 
 
 def remove(path: Path) -> None:
-    """rm follows no link, even one made meanwhile, and takes any depth. What it cannot remove is no cause to drain."""
+    """Removes a job's folder.
+
+    rm follows no link, even one made meanwhile, and takes any depth. What it cannot remove is no cause to drain.
+    """
     result = attempt(
         ["rm", "--recursive", "--force", "--one-file-system", "--preserve-root=all", str(path)], timeout=REMOVAL_SECONDS
     )
@@ -100,7 +103,7 @@ def remove(path: Path) -> None:
 
 
 def lay_out(top: Path) -> None:
-    """Also removes what jobs left in an earlier boot, because a crash runs no epilog."""
+    """Makes the folders, and removes what jobs left in an earlier boot, because a crash runs no epilog."""
     if not top.stat().st_mode & stat.S_IXOTH:
         raise ClusterError(f"Users cannot enter {top}, the ephemeral disk. If they may, run `chmod o+x {top}`.")
     with roots_folder(top, USERS), roots_folder(top, JOBS) as jobs, roots_folder(top, SLURMS_OWN, 0o1777) as slurms:

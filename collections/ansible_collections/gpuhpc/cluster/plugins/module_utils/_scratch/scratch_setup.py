@@ -112,7 +112,7 @@ def note_expectation(is_expected: bool, dry_run: bool) -> list[str]:
 
 
 def prepare(settings: Settings, dry_run: bool = False) -> Outcome:
-    """Raises ClusterError if the host is left without a disk that it should have."""
+    """Adopts, mounts or formats the disks. Raises ClusterError if the host lacks one that it should have."""
     top = Path(settings.mount_point)
     with LOCK.open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -17,7 +17,7 @@ OPTIONS: dict[str, Any] = {
 
 
 def missing_rules(contexts: dict[str, str], booleans: list[str]) -> list[list[str]]:
-    """A rule that the site has set for one of the folders stays."""
+    """The commands for the rules that are not set. One that the site has set for a folder stays."""
     own_rules = run(["semanage", "export"]) if contexts or booleans else ""
     patterns = {re.escape(folder.rstrip("/")): kind for folder, kind in contexts.items()}
     commands = [

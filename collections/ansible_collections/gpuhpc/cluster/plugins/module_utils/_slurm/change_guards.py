@@ -31,7 +31,10 @@ def partition_names(settings: Settings) -> set[str]:
 
 
 def refuse_harm(old: Settings, new: Settings, jobs: Jobs | None) -> None:
-    """`jobs` is None when slurmctld cannot say, and then anything may be in use."""
+    """Refuses settings that would lose jobs or state.
+
+    `jobs` is None when slurmctld cannot say, and then anything may be in use.
+    """
     wait = "Wait for the jobs to end, or cancel them." if jobs else "slurmctld does not answer; start it first."
     if differing(old, new, ["ClusterName"]):
         name = conf_text.value_of(old, "ClusterName")
@@ -73,7 +76,7 @@ def refuse_to_drop(unrecorded: Collection[str]) -> None:
 
 
 def refuse_full_disk(state_folder: Path) -> None:
-    """slurmctld hands its jobs to its next process through that folder."""
+    """Refuses a change without room in the state folder, through which slurmctld hands on its jobs."""
     queue = state_folder / "job_state"
     needed = SPARE_STATE_BYTES + (2 * queue.stat().st_size if queue.exists() else 0)
     if shutil.disk_usage(state_folder).free < needed:

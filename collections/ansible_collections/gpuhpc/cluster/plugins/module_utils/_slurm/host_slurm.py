@@ -24,7 +24,7 @@ OUR_SOURCES = ("/etc/apt/sources.list.d/gpuhpc-slurm.list", "/etc/yum.repos.d/gp
 
 
 def other_daemons() -> list[other_slurm.Daemon]:
-    """Once a host is in our cluster, what lies around on it does not matter."""
+    """The daemons of someone else's Slurm. Once a host is in our cluster, those do not matter."""
     is_ours = SLURMD_SETTINGS.exists() or SACKD_SETTINGS.exists() or RecordStore().cluster_path.exists()
     return [] if is_ours else other_slurm.daemons()
 
@@ -40,7 +40,7 @@ def configuration() -> Path | None:
 
 
 def program_path() -> str:
-    """Has the commands of someone else's Slurm too."""
+    """A PATH that has the commands of someone else's Slurm too."""
     prefixes = dict.fromkeys(daemon.program.parents[1] for daemon in other_daemons())
     return ":".join([*(str(prefix / name) for prefix in prefixes for name in ("sbin", "bin")), search_path()])
 
@@ -61,7 +61,10 @@ def node_name() -> str | None:
 
 
 def running_jobs() -> list[str]:
-    """By their processes, so that it needs no controller. A step that has ended only waits to report that."""
+    """The ids of the jobs that run here.
+
+    By their processes, so that it needs no controller. A step that has ended only waits to report that.
+    """
     titles, parents = {}, set()
     for process in Path("/proc").glob("[0-9]*"):
         # It may end meanwhile.
@@ -90,7 +93,7 @@ def kept_settings() -> dict[str, Any]:
 
 
 def known_nodes() -> list[str]:
-    """Those whose jobs slurmctld has in its state."""
+    """The nodes whose jobs slurmctld has in its state."""
     settings = conf_reader.read(Path(CONFIGURATIONS[0]))
     has_state = Path(conf_text.value_of(settings, "StateSaveLocation") or "/var/spool", "clustername").exists()
     return list(change_guards.configured_shapes(settings)) if has_state else []

@@ -68,7 +68,10 @@ class Job:
 
     @property
     def matters(self) -> bool:
-        """slurmctld crashes at its next start if it remembers a job whose shards the node no longer has."""
+        """Whether a change must heed this job.
+
+        slurmctld crashes at its next start if it remembers a job whose shards the node no longer has.
+        """
         return not self.has_ended or any(request.resource == "shard" for request in self.requests)
 
     @property
@@ -115,7 +118,7 @@ def resubmit_untyped(partitions: Collection[str]) -> list[str]:
             alike[job.excluded_nodes, job.required_nodes].append(job.id)
     refused = []
     for (excluded, required), ids in alike.items():
-        settings = [f"ExcNodeList={excluded}", *[f"ReqNodeList={hostlist.fold(required)}"] * bool(required)]
+        settings = [f"ExcNodeList={excluded}", *([f"ReqNodeList={hostlist.fold(required)}"] if required else [])]
         for start in range(0, len(ids), JOBS_PER_UPDATE):
             batch = ids[start : start + JOBS_PER_UPDATE]
             if not attempt(["scontrol", "update", f"JobId={','.join(batch)}", *settings]).ok:

@@ -14,7 +14,7 @@ OPTIONS: dict[str, Any] = {"rules": {"type": "path", "required": True}}
 
 
 def is_kept(line: str) -> bool:
-    """systemd-tmpfiles has a dry run only from release 256 on."""
+    """Whether a tmpfiles rule holds. systemd-tmpfiles has a dry run only from release 256 on."""
     kind, name, *fields = line.split()
     path = Path(name)
     if kind == "L":

@@ -100,7 +100,7 @@ class Slurmctld:
         return parse_nodes(run(["scontrol", "--all", "show", "nodes", *filter(None, [only])]))
 
     def queue(self) -> list[job_queue.Job] | None:
-        """None when slurmctld does not answer."""
+        """The jobs, or None when slurmctld does not answer."""
         try:
             return job_queue.read() if self.is_running() else None
         except ClusterError:
@@ -115,7 +115,7 @@ class Slurmctld:
         )
 
     def drain(self, names: Iterable[str], reason: str) -> bool:
-        """Leaves alone a node that someone else holds. Returns whether anything changed."""
+        """Drains the nodes that nobody else has drained. Returns whether anything changed."""
         names = list(names)
         states = self.nodes() if names else {}
         reason = OUR_REASON + reason
@@ -129,33 +129,33 @@ class Slurmctld:
         run(["scontrol", "update", f"NodeName={hostlist.fold(names)}", "State=DRAIN", f"Reason={reason}"])
 
     def set_down(self, name: str, reason: str) -> None:
-        """Slurm requeues its jobs, or ends them as NODE_FAIL."""
+        """Sets the node down, so that Slurm requeues its jobs or ends them as NODE_FAIL."""
         run(["scontrol", "update", f"NodeName={name}", "State=DOWN", f"Reason={reason}"])
 
     def lift_drain(self, names: Iterable[str]) -> None:
         run(["scontrol", "update", f"NodeName={hostlist.fold(names)}", "State=UNDRAIN"])
 
     def drain_if_idle(self, name: str, reason: str) -> bool:
-        """The scheduler may start a job at any moment, so this looks again after the drain."""
+        """Drains a node without jobs. It looks again afterwards, because the scheduler may start one at any moment."""
         if (jobs := self.jobs()) is None or name in jobs.nodes:
             return False
         was_held = "DRAIN" in self.nodes()[name].flags
         self.drain([] if was_held else [name], reason)
         if (jobs := self.jobs()) is not None and name not in jobs.nodes:
-            self.drain([name] * self.nodes()[name].is_drained_by_health, reason)
+            self.drain([name] if self.nodes()[name].is_drained_by_health else [], reason)
             return True
         self.undrain([] if was_held else [name])
         return False
 
     def undrain(self, names: Iterable[str]) -> None:
-        """Only lifts our own drains."""
+        """Lifts our own drains, and no others."""
         names = list(names)
         states = self.nodes() if names else {}
         if ours := [name for name in names if name in states and states[name].is_drained_by_us]:
             self.lift_drain(ours)
 
     def check(self, files: Mapping[str, str], conf_dir: Path) -> None:
-        """slurmctld has no test flag, but every client parses slurm.conf."""
+        """Has a client parse the files, because slurmctld has no test flag."""
         with tempfile.TemporaryDirectory() as folder:
             for name, content in files.items():
                 Path(folder, name).write_text(content, encoding="utf-8")
@@ -169,7 +169,7 @@ class Slurmctld:
             raise ClusterError(f"Slurm rejects the new configuration: {detail} Nothing changed; correct the setting.")
 
     def reconfigure(self) -> None:
-        """Under the lock, so that it never reads the files halfway through another run's change."""
+        """Reconfigures under the lock, so that slurmctld never reads the files halfway through another run's change."""
         with RecordStore().locked():
             run(["scontrol", "reconfigure"], timeout=600)
 
@@ -197,7 +197,7 @@ class Slurmctld:
 
 
 class NoSlurmctld(Slurmctld):
-    """For a preview, on a machine that need not have Slurm."""
+    """A slurmctld that never runs, for a preview on a machine that need not have Slurm."""
 
     def is_running(self) -> bool:
         return False

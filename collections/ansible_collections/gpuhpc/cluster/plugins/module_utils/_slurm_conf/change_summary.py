@@ -17,7 +17,10 @@ Fields = Mapping[str, str]
 
 
 def duration(text: str) -> str:
-    """Without days, Slurm reads one or two numbers as minutes and seconds. With days, as hours and minutes."""
+    """A Slurm time in words.
+
+    Without days, Slurm reads one or two numbers as minutes and seconds. With days, as hours and minutes.
+    """
     if not (match := TIME.fullmatch(text)):
         return text
     days, *numbers = match.groups()

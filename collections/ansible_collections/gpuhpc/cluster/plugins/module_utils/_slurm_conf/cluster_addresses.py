@@ -38,7 +38,10 @@ def short_hostname(record: HostRecord) -> str:
 
 
 def firewall_sources(records: Mapping[str, HostRecord]) -> list[str]:
-    """A private subnet is opened whole, for nodes added later. A public one is shared with strangers."""
+    """The networks that the firewall admits.
+
+    A private subnet is opened whole, for nodes added later. A public one is shared with strangers.
+    """
     return sorted(
         {
             f"{record['address']}/32" if ipaddress.ip_address(record["address"]).is_global else record["network"]

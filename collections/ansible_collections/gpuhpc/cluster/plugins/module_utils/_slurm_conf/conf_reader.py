@@ -18,7 +18,7 @@ DEEPEST_INCLUDE = 20
 
 
 def logical_lines(text: str) -> Iterator[str]:
-    """Without comments and escapes. A backslash at the end joins the next line."""
+    """The lines without comments and escapes. A backslash at the end joins the next line."""
     start = ""
     for line in [*text.splitlines(), ""]:
         kept = "".join(re.findall(r"^(?:[^#\\]|\\.?)*", line)).rstrip()

@@ -51,7 +51,7 @@ def uses_slurmdbd(settings: Settings) -> bool:
 def tracked_resources(nodes: Mapping[str, node_lines.Node]) -> list[str]:
     types = sorted({name for node in nodes.values() for name in node.gpus if name})
     has_shards = any(node.gpus and node.shards_per_gpu for node in nodes.values())
-    return ["gres/gpu", *(f"gres/gpu:{name}" for name in types), *["gres/shard"] * has_shards]
+    return ["gres/gpu", *(f"gres/gpu:{name}" for name in types), *(["gres/shard"] if has_shards else [])]
 
 
 def render(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> dict[str, str]:

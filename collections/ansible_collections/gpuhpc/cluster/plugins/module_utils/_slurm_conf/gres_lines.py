@@ -10,7 +10,7 @@ from .._gpu import gpu_types, nvlink
 
 
 def is_unbound(found: Found) -> bool:
-    """Slurm finds MIG slices only by itself."""
+    """Whether gres.conf must list the GPUs without cores. Never with MIG, whose instances only autodetection finds."""
     return bool(found.get("sockets", {}).get("is_unbound")) and not any("slices" in gpu for gpu in found["gpus"])
 
 
@@ -29,7 +29,7 @@ def of_node(record: HostRecord) -> Iterator[str]:
         group = next((group for group in nvlink.groups_of(found) if index in group), [])
         # The place of -1 also tells Slurm the GPU's index.
         links = ",".join(str(-1 if other == index else int(other in group)) for other in range(len(detected)))
-        gpu_type = f" Type={types[detected[index]]}" * has_types
+        gpu_type = f" Type={types[detected[index]]}" if has_types else ""
         yield (
             f"NodeName={record['name']} AutoDetect=off Name=gpu{gpu_type} File=/dev/nvidia{gpu['minor']} "
             f"Links={links} Flags=nvidia_gpu_env"

@@ -38,7 +38,7 @@ def slice_facts(nodes: Iterable[Node]) -> dict[str, Any]:
 
 def offer(nodes: Iterable[Node]) -> str:
     counts = Counter(gpu_types.gres(node.gpus) for node in nodes if node.gpus)
-    return "; ".join(f"{gres} on {count} node{'s' * (count > 1)}" for gres, count in counts.items()) or "no GPUs"
+    return "; ".join(f"{gres} on {count} node{'s' if count > 1 else ''}" for gres, count in counts.items()) or "no GPUs"
 
 
 def kinds(nodes: Iterable[Node]) -> list[dict[str, Any]]:
@@ -68,7 +68,7 @@ def facts_of(partition: Partition, nodes: list[Node]) -> dict[str, Any]:
 def files(
     body: str | None, partitions: list[Partition], nodes: Mapping[str, Node], extra_files: Mapping[str, str]
 ) -> dict[str, str]:
-    """Slurm loads one script, so ours calls the site's."""
+    """Our job_submit.lua and the site's. Slurm loads one script, so ours calls the other."""
     if body is None:
         return {}
     sliced = {name: list(node.plain_gpus) for name, node in nodes.items() if node.slice_types}

@@ -47,7 +47,7 @@ class Node:
 
     @property
     def cpu_counts(self) -> tuple[int, int, int]:
-        """Slurm lets a CPU be a socket, a core or a thread, and corrects any other count to the last."""
+        """Sockets, cores and threads. Slurm lets a CPU be any of those, and corrects another count to the last."""
         cores = self.sockets * self.number("CoresPerSocket")
         return self.sockets, cores, cores * self.number("ThreadsPerCore")
 
@@ -61,7 +61,7 @@ class Node:
 
     @property
     def cpus_for_jobs(self) -> int:
-        """Slurm reserves whole cores."""
+        """The CPUs less those of the specialized cores, which Slurm reserves whole."""
         listed = conf_text.value_of(self.settings, "CpuSpecList")
         cores = {int(cpu) // self.cpus_per_core for cpu in hostlist.expand(f"[{listed}]")} if listed else set()
         return self.cpus - (len(cores) or self.number("CoreSpecCount", default=0)) * self.cpus_per_core
@@ -72,13 +72,13 @@ class Node:
 
 
 def rounded_down(megabytes: int) -> int:
-    """So that hosts that differ by a few MB share a line."""
+    """Rounds down by under 2%, so that hosts that differ by a few MB share a line."""
     step = 1 << max(megabytes.bit_length() - 7, 0)
     return megabytes // step * step
 
 
 def usable_memory_mb(total_mb: int, reserved_mb: int | None = None) -> int:
-    """Leaves room for the system and for drift."""
+    """RealMemory, which leaves room for the system and for drift."""
     if reserved_mb is not None:
         if not 0 <= reserved_mb < total_mb:
             raise ClusterError(f"slurm_reserved_memory_mb is {reserved_mb}, of {total_mb} MB in all. Set a part of it.")
@@ -103,7 +103,10 @@ def site_settings(values: Mapping[str, Any]) -> Settings:
 
 
 def from_record(record: HostRecord, measures_scratch: bool = True) -> Node:
-    """Slurm holds TmpDisk against TmpFS, which is our scratch unless the site has set its own."""
+    """The node as slurm.conf will have it.
+
+    Slurm holds TmpDisk against TmpFS, which is our scratch unless the site has set its own.
+    """
     found, wanted = record["found"], record["wanted"]
     shards = wanted.get("gpu_shards", 0)
     try:
@@ -137,7 +140,10 @@ def from_record(record: HostRecord, measures_scratch: bool = True) -> Node:
 
 
 def refuse_corrections(node: Node) -> None:
-    """For a new record only: a stored one must stay readable, so that it can be replaced."""
+    """Refuses a CPU count that Slurm would correct.
+
+    For a new record only: a stored one must stay readable, so that it can be replaced.
+    """
     if node.number("CPUs") != node.cpus:
         sockets, cores, threads = node.cpu_counts
         raise ClusterError(

@@ -107,7 +107,7 @@ def memory_for_jobs(node: Node) -> int:
 
 
 def cpus_per_gpu(node: Node, settings: Settings) -> int:
-    """In whole cores, because Slurm hands out no less."""
+    """A GPU's share of the CPUs, in whole cores, because Slurm hands out no less."""
     limits = [node.cpus_for_jobs]
     for key, times in (("MaxCPUsPerNode", 1), ("MaxCPUsPerSocket", node.sockets)):
         if (limit := conf_text.value_of(settings, key) or "").isdecimal():

@@ -60,7 +60,7 @@ def beside_ours(ours: Settings, sites: Settings) -> Settings:
 
 
 def without_rivals(base: str, sites: Settings) -> str:
-    """Slurm ignores the site's list of limits to pass on while ours of exceptions is there."""
+    """Drops our PropagateResourceLimitsExcept if the site has PropagateResourceLimits, which Slurm would ignore."""
     if items(sites, "PropagateResourceLimits"):
         return re.sub(r"^PropagateResourceLimitsExcept=.*\n", "", base, flags=re.MULTILINE)
     return base

@@ -33,7 +33,7 @@ def parse_topology(xml: bytes) -> Topology:
 
 
 def read_topology() -> Topology:
-    """From the library that slurmd asks."""
+    """The host's topology, from the library that slurmd asks."""
     try:
         hwloc = ctypes.CDLL(HWLOC)
     except OSError:
@@ -60,7 +60,7 @@ def read_affinities() -> list[int]:
 
 
 def rule_in(slurmd_parameters: str | None) -> str | None:
-    """Given both, Slurm takes the last of ours."""
+    """The socket rule in SlurmdParameters. Given both, Slurm takes the last of RULES."""
     return next((rule for rule in reversed(RULES) if rule in (slurmd_parameters or "").lower()), None)
 
 
@@ -98,7 +98,10 @@ def fit(
 
 
 def cluster_rule(records: Mapping[str, HostRecord], sites_rule: str | None) -> str | None:
-    """One rule holds for all nodes, so each one's record must count its sockets as that rule does."""
+    """The socket rule for slurm.conf.
+
+    One rule holds for all nodes, so each one's record must count its sockets as that rule does.
+    """
     found = {name: record["found"] for name, record in records.items() if "sockets" in record["found"]}
     rule = sites_rule or max(filter(None, (each["sockets"]["needed"] for each in found.values())), default=None)
     recorded = {name: each["geometry"]["Boards"] * each["geometry"]["SocketsPerBoard"] for name, each in found.items()}

@@ -68,7 +68,7 @@ def run_step(module: Any, name: str, arguments: Mapping[str, Any], remarks: list
 
 
 def block_in(path: str, marker: str) -> str:
-    """As blockinfile finds it: between the last of each marker."""
+    """The text of a marked block as blockinfile finds it: between the last of each marker."""
     lines = (file_set.read(Path(path)) or "").splitlines()
     places = {line: number for number, line in enumerate(lines)}
     begin, end = (places.get(marker.replace("{mark}", word)) for word in ("BEGIN", "END"))

@@ -17,14 +17,14 @@ LARGEST_KEY_FILE = 4 << 20
 
 
 def with_keys(text: bytes, keys: list[str]) -> bytes:
-    """The user's own lines stay."""
+    """authorized_keys with our block of keys. The user's own lines stay."""
     block = BEGIN + "".join(f"{key}\n" for key in keys).encode() + END if keys else b""
     result, found = re.subn(re.escape(BEGIN) + b".*?" + re.escape(END), lambda _old: block, text, flags=re.DOTALL)
     return result if found else block + text
 
 
 def relabel(folder: Path) -> None:
-    """For sshd under SELinux. Without that, and on NFS, there is nothing to do."""
+    """Restores SELinux's labels for sshd. Without SELinux, and on NFS, there is nothing to do."""
     attempt(["restorecon", "-R", str(folder)])
 
 

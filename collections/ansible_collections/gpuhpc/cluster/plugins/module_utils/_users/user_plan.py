@@ -41,21 +41,24 @@ def conflicts(kind: str, wanted: Mapping[str, int], present: Mapping[str, int]) 
 
 
 def changes(user: Mapping[str, Any] | None, granted: Collection[str], account: Account) -> list[str]:
-    """Groups that the admin gave by hand stay."""
+    """The options that usermod needs for an account. Groups that the admin gave by hand stay."""
     groups = account.groups.difference(granted).union(user["groups"] if user else [])
-    options = [f"--groups={','.join(sorted(groups))}"] * (groups != account.groups)
+    options = [f"--groups={','.join(sorted(groups))}"] if groups != account.groups else []
     if user is None:
-        return options + [f"--expiredate={EXPIRED}"] * (not account.is_expired_by_us)
+        return options + ([f"--expiredate={EXPIRED}"] if not account.is_expired_by_us else [])
     options += [
         f"--{key}={user[key]}" for key in ("comment", "shell") if user[key] and user[key] != getattr(account, key)
     ]
-    return options + ["--expiredate=-1"] * account.is_expired_by_us
+    return options + (["--expiredate=-1"] if account.is_expired_by_us else [])
 
 
 def commands(
     users: Mapping[str, Any], record: Content, accounts: Mapping[str, Account], groups: Mapping[str, int], admin: str
 ) -> list[list[str]]:
-    """`admin` is the user that Ansible logs in as, who is never locked out."""
+    """The commands that bring the accounts up to date.
+
+    `admin` is the user that Ansible logs in as, who is never locked out.
+    """
     new_groups = wanted_groups(users, record, groups)
     uids = {name: record["users"][name]["uid"] for name in users}
     problems = [
@@ -77,5 +80,6 @@ def commands(
             result.append(["useradd", "--no-create-home", "--no-log-init", *options, name])
         if account and account.uid == ids["uid"] and (user or name != admin):
             options = changes(user, ids["granted_groups"] if name != admin else [], account)
-            result += [["usermod", *options, name]] * bool(options)
+            if options:
+                result.append(["usermod", *options, name])
     return result

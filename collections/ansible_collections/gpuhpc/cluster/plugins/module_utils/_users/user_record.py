@@ -56,7 +56,10 @@ def refuse_shared_ids(ids: Mapping[str, int]) -> None:
 
 
 def extend(old: Content, users: Mapping[str, Any], gids: Mapping[str, int | None], known: Known, first: int) -> Content:
-    """Accounts that the controller has keep their ids. System groups, such as sudo, differ by host and get none."""
+    """Gives new users and groups their ids.
+
+    Accounts that the controller has keep their ids. System groups, such as sudo, differ by host and get none.
+    """
     record = copy.deepcopy(old)
     taken = {*known.groups.values(), *record["groups"].values(), *gids.values()}
     taken.update(uid for uid, _gid in known.users.values())
@@ -83,7 +86,7 @@ def extend(old: Content, users: Mapping[str, Any], gids: Mapping[str, int | None
 
 
 def members(users: Mapping[str, Any], record: Content) -> dict[str, list[str]]:
-    """A user's own group counts too."""
+    """Each group's members. A user's own group counts too."""
     result: dict[str, list[str]] = {group: [] for group in record["groups"]}
     for name, user in users.items():
         for group in (name, *user["groups"]):

@@ -87,7 +87,7 @@ class Validator:
     def check_node(
         self, name: str, record: HostRecord, state: NodeState, confined: Mapping[str, bool]
     ) -> dict[str, Verdict]:
-        checks = (*validation_results.CHECKS, *["NCCL"] * bool(self.sources.get("nccl")))
+        checks = (*validation_results.CHECKS, *(["NCCL"] if self.sources.get("nccl") else []))
         row = dict.fromkeys(checks, validation_results.NOT_APPLICABLE)
         applicable = list(
             checks[1:] if record["found"]["detected_gpus"] else ("confinement", *validation_results.JOINT_CHECKS)
@@ -120,7 +120,7 @@ class Validator:
     def check_mpi(self, options: list[str], size: int) -> Verdict:
         if self.no_mpi_reason:
             return validation_results.not_run(self.no_mpi_reason)
-        options = options + [f"--mpi={self.mpi_type}"] * bool(self.mpi_type)
+        options = options + ([f"--mpi={self.mpi_type}"] if self.mpi_type else [])
         try:
             output = self.job(options, MPI_JOB, self.sources["mpi"])
         except ClusterError as error:

@@ -48,7 +48,7 @@ def unavailable(state: NodeState) -> str | None:
 
 
 def listings_of_one(gpu: Report) -> list[list[str]]:
-    """nvidia-smi lists a slice under its GPU."""
+    """What nvidia-smi may list in a job for this GPU. It lists a MIG instance under its GPU."""
     return [[gpu["uuid"], each["uuid"]] for each in gpu.get("slices", [])] or [[gpu["uuid"]]]
 
 
@@ -87,7 +87,10 @@ def of_program(outcome: Report, held_back_reason: str) -> Verdict:
 
 
 def of_confinement(no_gpu: Report, one_gpu: Report | None, confined: Mapping[str, bool]) -> Verdict:
-    """`confined` says which of cores, memory and devices cgroup.conf asks Slurm to confine."""
+    """Whether jobs were confined.
+
+    `confined` says which of cores, memory and devices cgroup.conf asks Slurm to confine.
+    """
     memory_limit = no_gpu["memory_limit_mb"]
     holds = {
         "cores": no_gpu["usable_cpus"] <= no_gpu["allocated_cpus"],
@@ -102,7 +105,7 @@ def of_confinement(no_gpu: Report, one_gpu: Report | None, confined: Mapping[str
 
 
 def mpi_transport(output: str) -> str:
-    """From what MPICH, libfabric and UCX say of themselves."""
+    """The transport's name, from what MPICH, libfabric and UCX say of themselves."""
     device = re.search(r"^MPICH Device:\s*(\S+)", output, re.MULTILINE)
     providers = re.findall(r"^libfabric provider: (\S+)", output, re.MULTILINE)
     # UCX lists each connection's lanes as, for one, tag(rc_mlx5/mlx5_0:1 sysv/memory).

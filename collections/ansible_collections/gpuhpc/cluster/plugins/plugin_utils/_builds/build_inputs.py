@@ -23,7 +23,7 @@ def digest_of_version(path: Path, _changed: int, _size: int) -> str:
 
 
 def file_digest(path: str | Path) -> str:
-    """Preflight asks once for each host."""
+    """A file's SHA-256, cached because preflight asks once for each host."""
     file = Path(path).expanduser()
     return digest_of_version(file, file.stat().st_ctime_ns, file.stat().st_size)
 

@@ -42,7 +42,7 @@ def choose_ucx(device: str, settings: Settings, has_ofed: bool) -> str:
 
 
 def ucx_supplier(ucx: str, has_ofed: bool) -> str:
-    """Nothing of the distribution's goes over a site's OFED."""
+    """Whose packages UCX needs. Nothing of the distribution's goes over a site's OFED."""
     if ucx == "/usr":
         return "ofed" if has_ofed else "distribution"
     return "embedded" if ucx == "embedded" and not has_ofed else "nobody"
@@ -58,7 +58,7 @@ def libfabric_options(device: str, has_cuda: bool) -> list[str]:
 
 
 def decide(facts: HostFacts, settings: Settings, fleet: Mapping[str, Any], names: Mapping[str, Any]) -> Plan:
-    """`names` has the packages of the host's family."""
+    """Plans the build for one host. `names` has the packages of the host's family."""
     device = settings["device"]
     if device == "auto":
         device = "ch4:ucx" if fleet["has_infiniband"] else "ch4:ofi"

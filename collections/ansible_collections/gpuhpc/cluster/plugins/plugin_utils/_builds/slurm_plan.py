@@ -57,7 +57,7 @@ def rpm_features(facts: HostFacts, settings: Settings) -> dict[str, list[str]]:
 
 
 def build(facts: HostFacts, settings: Settings, names: Mapping[str, Any]) -> Build:
-    """`names` has the packages of the host's family."""
+    """Plans the build for one host. `names` has the packages of the host's family."""
     system = facts["os"]
     if settings["prebuilt_dir"]:
         found = build_inputs.prebuilt_packages(settings["prebuilt_dir"], system["family"])

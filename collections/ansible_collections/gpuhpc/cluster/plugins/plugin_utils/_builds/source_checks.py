@@ -37,7 +37,7 @@ def bundled(folder: str, name: str) -> Path:
 
 
 def resolve(source: str, folder: str, name: str) -> str:
-    """A bundle stands in for addresses. A file on the control machine stays as it is."""
+    """The bundle's copy in place of an address. A file on the control machine stays as it is."""
     return str(bundled(folder, name)) if folder and "://" in source else source
 
 

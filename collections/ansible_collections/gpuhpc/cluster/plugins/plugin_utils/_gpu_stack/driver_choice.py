@@ -86,7 +86,7 @@ def supply_obstacle(choice: Choice, release: str, needs_nvlsm: bool) -> str | No
 
 
 def candidates(system: System, gpus: list[Kind], settings: Settings) -> list[Choice]:
-    """All that the settings leave open, the best first."""
+    """The drivers that the settings leave open, the best first."""
     release = system["release"]
     source, branch, modules = (str(settings[f"nvidia_driver_{name}"]) for name in ("source", "branch", "modules"))
     kinds = usable_modules(gpus)

@@ -122,7 +122,7 @@ def install(action: str, choice: Choice, facts: HostFacts, settings: Settings, r
 
 
 def decide(facts: HostFacts, settings: Settings, is_image: bool = False) -> Plan:
-    """Raises ClusterError for a host that can have no working driver under these settings."""
+    """Plans one host's driver. Raises ClusterError if it can have no working one under these settings."""
     if not settings["nvidia_driver_enabled"] or not (facts["pci_gpus"] or is_image):
         return Plan("none", branch=branch_of(facts["driver"]["version"]))
     gpus = gpu_models.kinds(facts["pci_gpus"])

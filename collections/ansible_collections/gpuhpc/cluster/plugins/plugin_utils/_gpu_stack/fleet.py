@@ -10,12 +10,15 @@ from . import cuda_choice, driver_plan, gpu_models
 
 
 def has_few_releases(settings: Mapping[str, Any]) -> bool:
-    """Neither a bundle nor NVIDIA's packages for a system need have the older ones."""
+    """Whether older CUDA releases may be missing, as in a bundle or in NVIDIA's packages for a system."""
     return bool(settings.get("common_bundle")) or settings.get("cuda_method") == "packages"
 
 
 def cuda_release(facts_by_host: Mapping[str, HostFacts], gpus: cuda_choice.Hosts, few_releases: bool) -> str | None:
-    """A cluster keeps its release while that runs everywhere, because users' programs are built with it."""
+    """The cluster's CUDA release.
+
+    A cluster keeps its release while that runs everywhere, because users' programs are built with it.
+    """
     records = [record for facts in facts_by_host.values() for record in facts["recorded_hosts"].values()]
     recorded = {record.get("cuda_release") for record in records}
     if kept := cuda_choice.runs_on_all(sorted(filter(None, recorded), key=cuda_choice.series, reverse=True), gpus):
@@ -34,7 +37,7 @@ def cuda_release(facts_by_host: Mapping[str, HostFacts], gpus: cuda_choice.Hosts
 def summary(
     facts_by_host: Mapping[str, HostFacts], planned_branches: Mapping[str, int | None], few_releases: bool = False
 ) -> dict[str, Any]:
-    """Records speak for the nodes that this run leaves out."""
+    """What all hosts' GPUs and networks need. Records speak for the nodes that this run leaves out."""
     hosts = {
         record["inventory_name"]: (
             record["pci_gpus"],

@@ -41,7 +41,7 @@ class Link(NamedTuple):
 
     @property
     def network(self) -> Network:
-        """Some clouds give a lone address, and route its subnet."""
+        """The link's subnet. Some clouds give a lone address, and route its subnet."""
         routed = [each for each in self.networks if self.interface.ip in each and WIDEST_SUBNET <= each.prefixlen < 32]
         own = self.interface.network
         return max(routed, key=lambda each: each.prefixlen, default=own) if own.prefixlen == 32 else own
@@ -64,7 +64,10 @@ def links_of(facts: HostFacts, subnet: Network | None) -> list[Link]:
 def choose_links(
     links: Mapping[str, list[Link]], controller: str, recorded: Mapping[str, str | None]
 ) -> dict[str, Link]:
-    """A recorded address stays. Else: a private network shared with the controller, any such, the default route."""
+    """Each host's link to the cluster.
+
+    A recorded address stays. Else: a private network shared with the controller, any such, the default route.
+    """
     holders = Counter(link.interface.ip for own in links.values() for link in own)
 
     def best(host: str, meetings: Callable[[Link], int]) -> Link:

@@ -24,5 +24,5 @@ def unpacked(facts: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def of_host(hostvars: Any, host: str) -> HostFacts:
-    """Empty for a host that has not been inspected. Facts hold no templates, so none is looked for."""
+    """A host's facts. Empty for a host that has not been inspected. Facts hold no templates, so none is looked for."""
     return cast(HostFacts, unpacked(hostvars.raw_get(host)["ansible_facts"].get("gpuhpc", {})))

@@ -17,7 +17,7 @@ def first_label(name: str) -> str:
 
 
 def name_from_inventory(inventory_name: str) -> str | None:
-    """None where the inventory gives only a way to reach the host."""
+    """The node name in an inventory name, or None if that is only a way to reach the host."""
     try:
         ipaddress.ip_address(inventory_name)
     except ValueError:

@@ -30,7 +30,7 @@ class RoleSettings:
             self.defaults.update({name[1:]: private[name] for name in SHARED_PRIVATE_VARIABLES if name in private})
 
     def convert(self, name: str, value: Any) -> Any:
-        """Raises ValueError with a message for the admin."""
+        """The value in its variable's type. Raises ValueError with a message for the admin."""
         option = self.options[name]
         if value is None:
             raise ValueError(f"{name} is set to nothing. Give it a value, or remove it.")
@@ -44,13 +44,13 @@ class RoleSettings:
             shown = "invalid" if name.endswith(("_key", "_password")) else f"{value!r:.80}"
             expected = {"bool": "true or false", "int": "a whole number", "dict": "a dict", "list": "a list"}
             wanted = ", ".join(map(str, option.get("choices", []))) or expected.get(option["type"], "text, in quotes")
-            raise ValueError(f"{name} is {shown}. Set it to {'one of ' * ('choices' in option)}{wanted}.")
+            raise ValueError(f"{name} is {shown}. Set it to {'one of ' if 'choices' in option else ''}{wanted}.")
         return result.validated_parameters[name]
 
     def of_host(
         self, variables: Mapping[str, Any], kept: Mapping[str, Any] | None = None
     ) -> tuple[dict[str, Any], list[str]]:
-        """`kept` has what the cluster was built with."""
+        """A host's settings, and their errors. `kept` has what the cluster was built with."""
         settings = {**self.defaults, **(kept or {})}
         # Text pasted from a web page can hold a no-break space, which YAML takes for a part of the name.
         errors = [

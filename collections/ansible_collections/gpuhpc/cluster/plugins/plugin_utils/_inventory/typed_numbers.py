@@ -48,7 +48,7 @@ class Sources:
             return ""
 
     def as_typed(self, value: Any) -> str | None:
-        """None for a value from the command line, a template or an INI file."""
+        """The value's text in its YAML file. None for one from the command line, a template or an INI file."""
         origin = Origin.get_tag(value)
         if not (origin and origin.path and origin.line_num and origin.col_num):
             return None

@@ -9,7 +9,7 @@ SHORTEST_NAME = 6
 
 
 def is_one_slip(typed: str, name: str) -> bool:
-    """A character is missing, added or wrong, or two are swapped. Letter case is free."""
+    """Whether one character is missing, added or wrong, or two are swapped. Letter case is free."""
     typed = typed.lower()
     start = next((at for at, (a, b) in enumerate(zip(typed, name)) if a != b), min(len(typed), len(name)))
     a, b = typed[start:], name[start:]

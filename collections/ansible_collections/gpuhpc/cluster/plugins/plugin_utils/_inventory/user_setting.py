@@ -16,7 +16,10 @@ LONGEST_KEY = 16384
 
 
 def is_whole_key(line: str) -> bool:
-    """A key is a row of fields, each after its length, and the first is its type. A cut paste breaks that."""
+    """Whether an SSH public key is complete.
+
+    A key is a row of fields, each after its length, and the first is its type. A cut paste breaks that.
+    """
     if len(line) > LONGEST_KEY or not line.isprintable() or not (match := PUBLIC_KEY.search(line)):
         return False
     try:

@@ -21,7 +21,10 @@ class Plan:
 
 
 def decide(facts: HostFacts, settings: Mapping[str, Any], found: Mapping[str, Any]) -> Plan:
-    """`found` has what the roles mig, slurm and nvidia_driver plan, the upgrades on offer, and the node's log."""
+    """Lists one node's disruptive changes.
+
+    `found` has what the roles mig, slurm and nvidia_driver plan, the upgrades on offer, and the node's log.
+    """
     driver, upgrades, reasons = found["driver"], found["upgrades"], facts["reboot_reasons"]
     kernel_packages = list(upgrades["kernel"]) if "kernel" in settings["upgrade"] else []
     updates_driver = "driver" in settings["upgrade"] and bool(upgrades["driver"]) and driver["action"] == "install"

@@ -21,7 +21,7 @@ def is_number(value: Any) -> bool:
 
 
 def pci_ids(where: str, value: Any) -> list[int]:
-    """Unquoted, YAML has made a number of it."""
+    """The ids of a device-filter, of which YAML makes a number if it is unquoted."""
     if is_number(value):
         return [value]
     if not isinstance(value, str) or not re.fullmatch(r"(?i)0x[0-9a-f]{8}(:0x[0-9a-f]{8})?", value.strip()):

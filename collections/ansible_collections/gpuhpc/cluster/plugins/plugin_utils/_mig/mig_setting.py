@@ -47,7 +47,7 @@ def indexes(key: Any) -> list[int]:
 
 
 def rules_by_gpu(layout: Mapping[Any, Any]) -> list[Rule]:
-    """A GPU that is not named follows `all`, or is whole."""
+    """The rules of a layout by GPU index. A GPU that is not named follows `all`, or is whole."""
     rules: list[Rule] = [{"gpus": mig_plan.CAPABLE_GPUS, "slices": slices_of_gpu(layout.get("all", "whole"))}]
     named: set[int] = set()
     for key, value in layout.items():
@@ -61,7 +61,7 @@ def rules_by_gpu(layout: Mapping[Any, Any]) -> list[Rule]:
 
 
 def rules(value: Any) -> list[Rule] | None:
-    """None leaves the GPUs as they are."""
+    """The rules that the variable `mig` stands for. None leaves the GPUs as they are."""
     if isinstance(value, str):
         text = str(value).strip()
         if file := re.fullmatch(r"(.+\.(?:ya?ml|json)|[^{:]*/[^:]*)(?::\s*(.*))?", text):

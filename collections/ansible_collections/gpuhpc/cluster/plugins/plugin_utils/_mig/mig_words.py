@@ -36,7 +36,7 @@ def load_yaml(where: str, text: str | bytes) -> Any:
 
 
 def profile(where: str, value: Any) -> str:
-    """NVML's spelling. The GPU Operator's layout names have a dot for its plus."""
+    """A profile in NVML's spelling. The GPU Operator's layout names have a dot for its plus."""
     if not isinstance(value, str) or not (match := PROFILE.fullmatch(value.strip().lower())):
         raise ClusterError(f"{where}: {shown(value)} is no MIG profile. Write it like 1g.10gb or 1g.10gb+me.")
     part, size, sign, suffix = match.groups("")

@@ -65,7 +65,7 @@ def against_controller(host: Host, site: Site) -> Iterator[str]:
 
 
 def image_blockers(host: Host, groups: Mapping[str, list[str]]) -> list[str]:
-    """Sealing an image deletes the host's keys and identity."""
+    """Why a host must not become an image, whose sealing deletes its keys and identity."""
     facts = host.facts
     if (
         host.name in cluster_members(groups)

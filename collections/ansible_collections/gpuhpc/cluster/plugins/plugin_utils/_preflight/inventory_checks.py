@@ -31,7 +31,10 @@ def blockers(groups: Mapping[str, list[str]], job_slices: int | str) -> list[str
 
 
 def warnings(groups: Mapping[str, list[str]]) -> list[str]:
-    """A group whose hosts are all in the right one is the site's own, such as slurm_compute2."""
+    """Warns of misspelt groups.
+
+    A group whose hosts are all in the right one is the site's own, such as slurm_compute2.
+    """
     return [
         f"The group {name} is none of gpuhpc.cluster's, and is ignored. Did you mean {meant}?"
         for name in groups

@@ -23,7 +23,7 @@ LONGEST_NOTES = 100000
 
 
 def shares(value: Any) -> dict[str, str]:
-    """Without a folder, a share is the mount point's namesake."""
+    """The server's folder for each mount point. Without one, it is the mount point's namesake."""
     return {
         nested_values.name("nfs_shares", point, PATH).rstrip("/"): nested_values.name(
             "nfs_shares", folder or point, PATH
@@ -75,7 +75,10 @@ def check_schedule(host: Host) -> None:
 
 
 def check_user_names(host: Host, site: Site) -> None:
-    """A new user gets the group of the same name, and with `disk` or `docker` that is as good as root."""
+    """Refuses a user who is named like a system group.
+
+    A new user gets the group of the same name, and with `disk` or `docker` that is as good as root.
+    """
     if clashes := site.hosts[site.controller].settings["users_local"].keys() & host.facts["system_groups"]:
         raise ClusterError(f"users_local: {min(clashes)} is the name of a system group here. Choose another name.")
 
@@ -96,7 +99,7 @@ def check_notes(settings: Mapping[str, Any]) -> None:
 
 
 def checks(host: Host, site: Site) -> dict[str, list[Callable[[], object]]]:
-    """By the switch of their role."""
+    """The checks of the sharing roles, by the switch of each."""
     settings = host.settings
     by_switch: dict[str, list[Callable[[], object]]] = {
         "nfs_enabled": [

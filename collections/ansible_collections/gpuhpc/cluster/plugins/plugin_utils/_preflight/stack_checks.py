@@ -70,7 +70,7 @@ def kernel_blockers(host: Host) -> Iterator[str]:
 
 
 def cuda_releases(host: Host, site: Site, automatic: str | None) -> list[str]:
-    """Raises ClusterError for versions that are ill-formed or cannot stand side by side."""
+    """The host's CUDA releases. Raises ClusterError for those that are ill-formed or cannot stand side by side."""
     settings = host.settings
     if not settings["cuda_enabled"]:
         return []
@@ -117,7 +117,9 @@ def check_cuda(host: Host, releases: list[str], branch: int | None, findings: Fi
                 f"/usr/local/{folder_name(release)} came from archives. Delete it, or set cuda_method to archives."
             )
     if releases:
-        automatic = ", which suits all the cluster's GPUs and drivers" * (host.settings["cuda_version"] == "auto")
+        automatic = (
+            ", which suits all the cluster's GPUs and drivers" if host.settings["cuda_version"] == "auto" else ""
+        )
         findings.choices.append(f"CUDA {releases[0]}{automatic}" + "".join(f", and {each}" for each in releases[1:]))
 
 

@@ -61,7 +61,7 @@ def check_slurm_build(host: Host, site: Site) -> None:
 
 
 def check_consent(running: str, wanted: str, site: Site) -> None:
-    """Nodes only follow the controller, so they need none."""
+    """Refuses another Slurm for the controller outside upgrade.yml and adopt.yml. Nodes only follow it."""
     takeover = site.hosts[site.controller].facts["takeover"] or {}
     if running == wanted or site.playbook == UPGRADE or ADOPT in (site.playbook, takeover.get("playbook")):
         return

@@ -47,7 +47,7 @@ def add_changes(host: str, title: str, changes: Iterable[Change]) -> None:
 
 
 def take() -> list[Entry]:
-    """Empties it, for a further playbook of the same run."""
+    """Returns the entries and empties the journal, for a further playbook of the same run."""
     lines = path().read_text().splitlines() if path().exists() else []
     path().unlink(missing_ok=True)
     return [Entry(*json.loads(line)) for line in lines]

@@ -26,7 +26,10 @@ def by_host(entries: Iterable[Entry], kind: str) -> dict[str, list[Entry]]:
 def rows(
     entries: Sequence[Entry], reboot_reasons: Mapping[str, list[str]], states: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """`reboot_reasons` has the hosts of the run. A node that Slurm holds gets a row even if the run left it out."""
+    """The table's row for each host.
+
+    `reboot_reasons` has the hosts of the run. A node that Slurm holds gets a row even if the run left it out.
+    """
     actions, notes = by_host(entries, "action"), by_host(entries, "note")
     result = {
         host: {"state": state["state"], "action": "", "notes": [state["reason"]]}

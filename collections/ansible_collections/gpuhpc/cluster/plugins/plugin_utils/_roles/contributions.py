@@ -34,7 +34,7 @@ def ports(loader: Any, templar: Any, variables: Mapping[str, Any]) -> list[str]:
 
 
 def slurm_keys(loader: Any, templar: Any, variables: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    """By the title of their role. A key whose value is none is left out."""
+    """The declared keys, by the title of their role. A key whose value is none is left out."""
     result = {}
     for scope in scopes("slurm_keys", loader, templar, variables):
         if scope.holds(scope.declaration.content["slurm_keys"].get("when", True)):
@@ -64,7 +64,10 @@ def with_slurm_keys(text: str, keys_by_title: Mapping[str, Mapping[str, Any]]) -
 
 
 def downloads(loader: Any, templar: Any, variables: Mapping[str, Any]) -> Iterator[dict[str, str]]:
-    """Without facts, because the bundle logs in to no host. A file on the control machine needs no download."""
+    """The declared downloads.
+
+    Without facts, because the bundle logs in to no host. A file on the control machine needs no download.
+    """
     for scope in scopes("downloads", loader, templar, variables):
         for entry in scope.declaration.content["downloads"]:
             if scope.applies(entry) and "://" in scope.value(entry["address"]):

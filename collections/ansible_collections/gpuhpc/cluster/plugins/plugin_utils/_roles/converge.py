@@ -13,7 +13,10 @@ from .scope import File, Scope
 
 
 def inspected_files(action: Any, task_vars: Mapping[str, Any]) -> Mapping[str, str]:
-    """The facts alone may come from a cache, and are another host's when the task is delegated."""
+    """The fingerprints that this run's inspection read.
+
+    The facts alone may come from a cache, and are another host's when the task is delegated.
+    """
     if "common_inspected" not in task_vars or action._task.delegate_to:
         return {}
     return dict(task_vars["ansible_facts"]["gpuhpc"]["files"])
@@ -26,7 +29,7 @@ def package_request(scope: Scope, part: Part) -> Request:
 
 
 def written(file: File) -> journal.Change:
-    """Several roles need the node program, and the summary names it once."""
+    """The summary's entry for a file. Several roles need the node program, and it is named once."""
     return (
         journal.Change("", "gpuhpc-node installed")
         if file.path == NODE_PROGRAM
@@ -89,7 +92,7 @@ class Converger:
             journal.add([host], "note", note)
 
     def remove(self, part: Part) -> None:
-        """Whatever its condition says. Packages stay."""
+        """Stops a part's units and removes its files, whatever its condition says. Packages stay."""
         changes = []
         for unit in self.scope.units(part):
             arguments = {"name": unit["name"], "state": "stopped", "enabled": False}

@@ -49,7 +49,7 @@ class Declaration:
         return dict(self.content.get("survey", {}))
 
     def check_keys(self) -> None:
-        """A mistyped key would leave something unmanaged without a word."""
+        """Refuses a mistyped key, which would leave something unmanaged without a word."""
         levels = [(self.content, TOP_KEYS), (self.survey, SURVEY_KEYS)]
         for part in self.parts.values():
             levels.append((part, PART_KEYS))
@@ -75,7 +75,7 @@ def load(loader: Any, role: str) -> Declaration:
 
 
 def of_site(loader: Any) -> list[Declaration]:
-    """In the order of site.yml."""
+    """The declarations of site.yml's roles, in their order."""
     plays = loader.load_from_file(str(ROLES.parent / "playbooks/site.yml"), cache="none", unsafe=True)
     entries = [entry for play in plays for entry in play.get("roles", [])]
     names = [(entry if isinstance(entry, str) else entry["role"]).removeprefix(PREFIX) for entry in entries]
@@ -83,7 +83,7 @@ def of_site(loader: Any) -> list[Declaration]:
 
 
 def destination(dest: str, file: Mapping[str, Any]) -> str:
-    """A folder takes the name of the template."""
+    """A file's path. A `dest` that is a folder takes the name of the template."""
     return dest + posixpath.basename(file.get("src") or file["copy"]) if dest.endswith("/") else dest
 
 

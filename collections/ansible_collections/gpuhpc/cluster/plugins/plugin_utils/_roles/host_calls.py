@@ -31,7 +31,10 @@ class HostCalls:
         self.warnings: list[Any] = []
 
     def run(self, name: str, arguments: Mapping[str, Any], counts: bool = True, **keywords: Any) -> Result:
-        """`keywords` are those of a task. A call that does not count leaves the sum as it is."""
+        """Runs a module or an action.
+
+        `keywords` are those of a task. A call that does not count leaves the sum as it is.
+        """
         action, plugins = self.action, self.action._shared_loader_obj.action_loader
         task = action._task.copy()
         task.action, task.args = name, dict(arguments)
@@ -71,7 +74,7 @@ class HostCalls:
         return bool(result.get("changed"))
 
     def total(self, last: Mapping[str, Any] | None = None) -> Result:
-        """With the values of the last module, for a task that registers them."""
+        """The task's result: the sum of the calls, with the last module's values for a task that registers them."""
         last = last or {}
         own = {key: value for key, value in last.items() if key not in ("invocation", "skipped")}
         return {

@@ -28,7 +28,7 @@ class File:
 
 
 def rendered(templar: Any, text: str) -> bytes:
-    """Not by the template lookup, which copies every variable for each file."""
+    """Renders a template. The template lookup would copy every variable for each file."""
     result = templar.template(trust_as_template(text), escape_backslashes=False)
     return b"" if result is None else str(result).encode()
 
@@ -40,7 +40,10 @@ class Scope:
 
     @classmethod
     def from_outside(cls, declaration: Declaration, loader: Any, templar: Any, variables: Mapping[str, Any]) -> Scope:
-        """For a task of another role, which finds neither this one's templates nor, in some plays, its variables."""
+        """A role's scope, with its own defaults and variables.
+
+        For a task of another role, which finds neither this one's templates nor, in some plays, its variables.
+        """
         own: dict[str, Any] = {}
         if PREFIX + declaration.role not in variables.get("ansible_role_names", []):
             for path in filter(Path.exists, (declaration.folder / kind / "main.yml" for kind in ("defaults", "vars"))):
@@ -97,7 +100,7 @@ class Scope:
                 )
 
     def blocks(self, part: Part) -> Iterator[dict[str, Any]]:
-        """As options of blockinfile. One whose condition fails is empty, and so is taken out."""
+        """The part's blocks, as options of blockinfile. One whose condition fails is empty, and so is taken out."""
         for entry in part.get("blocks", []):
             options = self.value({key: value for key, value in entry.items() if key not in ("src", "content", "when")})
             yield {**options, "block": self.content(entry).decode() if self.applies(entry) else ""}

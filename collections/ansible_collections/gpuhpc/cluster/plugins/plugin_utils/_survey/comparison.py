@@ -50,7 +50,7 @@ def scope_of(calls: HostCalls, role: str, variables: Mapping[str, Any]) -> Scope
 
 
 def controller_parts(scopes: list[Scope], stage: str) -> list[Wanted]:
-    """Their role's condition is about one host, so only their own counts."""
+    """The parts of a stage that apply. Their role's condition is about one host, so only their own counts."""
     return [
         Wanted(name, part, scope)
         for scope in scopes
@@ -76,7 +76,7 @@ def host_parts(calls: HostCalls, scope: Scope) -> Iterator[Wanted]:
 
 
 def known_differences(scopes: list[Scope], parts: list[Wanted], installed: Mapping[str, str]) -> Iterator[str]:
-    """Those that the inspection has shown already."""
+    """The differences that the inspection has shown already."""
     for scope in scopes:
         for reason, condition in scope.declaration.survey.get("pending", {}).items():
             if scope.holds(condition):
@@ -117,7 +117,7 @@ def request(parts: list[Wanted]) -> dict[str, Any]:
 
 
 def ask(calls: HostCalls, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """Both the question and the answer may hold secrets."""
+    """Calls survey_host without logging, because both the question and the answer may hold secrets."""
     context = calls.action._connection._play_context
     was_hidden, context.no_log = context.no_log, True
     try:

@@ -44,7 +44,10 @@ def before(calls: HostCalls, variables: Variables) -> Findings:
 
 
 def host(calls: HostCalls, variables: Variables) -> Findings:
-    """Where nothing but files differs, it writes them and looks again: a service may now be older than its file."""
+    """Compares one host with the declarations.
+
+    Where nothing but files differs, it writes them and looks again: a service may now be older than its file.
+    """
     scopes = comparison.scopes_of_play(calls, variables)
     parts = [each for scope in scopes for each in comparison.host_parts(calls, scope)]
     if known := list(comparison.known_differences(scopes, parts, variables["ansible_facts"]["gpuhpc"]["packages"])):
