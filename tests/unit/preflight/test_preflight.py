@@ -165,7 +165,7 @@ def test_lone_host_without_an_address_uses_loopback():
         ("gpu1.example.org", {}, "gpu1"),
         ("10.0.0.1", {}, "vm"),
         ("localhost", {}, "vm"),
-        ("localhost", {"old": {"inventory_name": "localhost"}}, "old"),
+        ("localhost", {"old": {"inventory_name": "localhost", "address": "10.0.0.1"}}, "old"),
     ],
 )
 def test_node_names(inventory_name, recorded, name):
