@@ -45,6 +45,13 @@ def test_change_is_told_beforehand_afterwards_and_in_the_history():
     assert "site.yml all: MaxTime 1 day to 2 days" in summary(status).partition("The last runs")[2]
 
 
+def test_setting_reaches_the_nodes_although_slurmctld_was_down():
+    host("ctl").check_output("systemctl stop slurmctld")
+    assert run("site", "--limit=ctl", "--tags=slurm", slurm_conf={"MaxArraySize": 77}).status == 0
+    wait_until(lambda: host("n1").file("/run/slurm/conf/slurm.conf").contains("MaxArraySize=77"))
+    assert run("site", "--limit=ctl", "--tags=slurm").status == 0
+
+
 def test_node_is_removed_and_comes_back_as_a_new_machine():
     assert (run("remove", remove_nodes="n2").status, sinfo("--format=%N")) == (0, "n1")
     assert (

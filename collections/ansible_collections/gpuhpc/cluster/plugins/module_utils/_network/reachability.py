@@ -6,6 +6,8 @@ import socket
 import time
 from contextlib import suppress
 
+from .._base.runner import attempt
+
 # SSH's and slurmd's. A site's filter may pass only one of them, or only a ping.
 PORTS = (22, 6818)
 SECONDS = 3
@@ -36,4 +38,8 @@ def answers_ping(address: str) -> bool:
 
 
 def is_reachable(address: str) -> bool:
+    if answers_ping(address):
+        return True
+    # A new machine at an old address has another MAC address, which the kernel takes up to a minute to notice.
+    attempt(["ip", "neighbour", "flush", "to", address])
     return answers_ping(address) or any(answers_on(address, port) for port in PORTS)

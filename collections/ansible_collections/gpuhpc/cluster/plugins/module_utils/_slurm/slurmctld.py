@@ -181,9 +181,13 @@ class Slurmctld:
             shutil.chown(state, "slurm", "slurm")
         log = Path(conf_text.value_of(settings, "SlurmctldLogFile") or "/dev/null")
         log_start = log.stat().st_size if log.exists() else 0
+        has_run = (state / "clustername").exists()
         if restart or not self.is_running():
             attempt(["systemctl", "reset-failed", "slurmctld"])
             result = attempt(["systemctl", "restart", "slurmctld"], timeout=600)
+            if result.ok and has_run and not restart:
+                # Only this sends the files to the nodes that have run on meanwhile.
+                result = attempt(["scontrol", "reconfigure"], timeout=600)
         else:
             result = attempt(["scontrol", "reconfigure"], timeout=600)
         if result.ok:
