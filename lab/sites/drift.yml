@@ -5,6 +5,7 @@ node:
   gpus: [a100-sxm4-40gb]
   driver: ""
   kernel: 6.1.0-1-cloud-amd64
+  prepare: sh /etc/lab/run-current-kernel.sh
   ephemeral_disk: true
   standins: [repositories, apptainer]
   untidy: [firewall]
