@@ -51,7 +51,7 @@ parts:
     when: _nvidia_driver_source in ['nvidia', 'distribution']
     packages: "{{ _nvidia_driver_plan.packages }}"
     # What is missing of an installed driver must match the rest.
-    version: "{{ (_nvidia_driver_plan.installed_packages[_nvidia_driver_plan.packages | first] ~ '-*') | default('') }}"
+    version: "{{ _nvidia_driver_installed_version ~ '-*' if _nvidia_driver_installed_version else '' }}"
     relatives: "{{ _nvidia_driver_relatives }}"
     repositories: ["{{ common_crb }}"]
     says: "{{ _nvidia_driver_plan.explanation.partition(',')[0] }} installed"

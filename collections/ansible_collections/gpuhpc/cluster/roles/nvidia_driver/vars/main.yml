@@ -17,6 +17,7 @@ _nvidia_driver_components_by_source:
 _nvidia_driver_components: "{{ _nvidia_driver_components_by_source[common_os.id][_nvidia_driver_choice.source] | default([]) }}"
 _nvidia_driver_is_ours: "{{ _nvidia_driver_plan.action == 'install' }}"
 _nvidia_driver_source: "{{ _nvidia_driver_choice.source if _nvidia_driver_is_ours else '' }}"
+_nvidia_driver_installed_version: "{{ _nvidia_driver_plan.installed_packages.get(_nvidia_driver_plan.packages | first, '') }}"
 _nvidia_driver_lacks_runfile: "{{ _nvidia_driver_source == 'runfile' and not common_host.driver_files.has_runfile }}"
 _nvidia_driver_locks_kept: "{{ _nvidia_driver_plan.action == 'keep' and nvidia_driver_hold | bool and _nvidia_driver_plan.installed_packages | length > 0 }}"
 _nvidia_driver_locks: "{{ _nvidia_driver_source in ['nvidia', 'distribution'] or _nvidia_driver_locks_kept }}"
