@@ -5,18 +5,23 @@ import zlib
 
 import declared_items
 import pytest
-from support import MPICH, host, playbook, ran_roles, snapshot
+from support import COLLECTION, MPICH, host, playbook, ran_roles, snapshot
 
 INVENTORY = "molecule/drift/inventory"
 ITEMS = declared_items.of(INVENTORY)
 FILE_DAMAGES = ("echo '# stray' >>", "chmod o+w", "chown demo", "rm")
 GUIDE = "/usr/local/share/gpuhpc/guide.md"
 KEY = "/etc/munge/munge.key"
+HIDER = (COLLECTION / "roles/access/files/gpuhpc-hide-gpus").read_text()
 RECORDS = "/var/lib/gpuhpc/records"
 # For each part that runs a module or a check: how to damage its work, and how to read that.
 PROCEDURES = {
     "access, exemptions": (": > /etc/security/gpuhpc-admin-users", "cat /etc/security/gpuhpc-admin-users"),
-    "access, no_hiding": ("touch /run/gpuhpc-hidden-gpus", "ls /run/gpuhpc-hidden-gpus 2>&1; true"),
+    "access, no_hiding": (
+        f"echo {shlex.quote(HIDER)} | install /dev/stdin /usr/local/sbin/gpuhpc-hide-gpus; "
+        "mkdir /run/gpuhpc-hidden-gpus",
+        "ls /run/gpuhpc-hidden-gpus 2>&1; true",
+    ),
     "accounting, accounts": (
         "sacctmgr -i modify account physics set fairshare=9",
         "sacctmgr -nP show association format=account,user,share",
