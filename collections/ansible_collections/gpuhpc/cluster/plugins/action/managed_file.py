@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import posixpath
 from typing import Any
 
 from ansible.plugins.action import template
 
 from ..module_utils._base.installed_files import fingerprint
 from ..plugin_utils._roles.converge import inspected_files
+from ..plugin_utils._roles.declarations import destination
 from ..plugin_utils._roles.scope import rendered
 
 OPTIONS = {
@@ -22,8 +22,7 @@ OPTIONS = {
 class ActionModule(template.ActionModule):
     def run(self, tmp: None = None, task_vars: Any = None) -> dict[str, Any]:
         options = self.validate_argument_spec(OPTIONS)[1]
-        source, dest = options["src"], options["dest"]
-        path = dest + posixpath.basename(source) if dest.endswith("/") else dest
+        source, path = options["src"], destination(options["dest"], options)
         found = None if options.pop("look_again") else inspected_files(self, task_vars).get(path)
         text = self._loader.get_text_file_contents(self._find_needle("templates", source))
         if found and found == fingerprint(rendered(self._templar, text), int(options["mode"], 8)):

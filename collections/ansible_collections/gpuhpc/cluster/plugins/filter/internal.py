@@ -86,6 +86,7 @@ def as_list(value: Any) -> list[str]:
 
 def folder_or_temporary(folder: str) -> str:
     """The folder, or else Ansible's temporary one, which it removes when the run ends."""
+    # The config lookup would make a new one at each use.
     return str(Path(folder).expanduser().resolve() if folder else constants.DEFAULT_LOCAL_TMP)
 
 

@@ -25,14 +25,11 @@ def apply(module: Any) -> dict[str, Any]:
         if not (result := attempt(command, timeout=600)).ok:
             log = attempt(["journalctl", f"--unit={name}", "--lines=12", "--output=cat"]).stdout
             raise ClusterError(f"`{' '.join(command)}` failed: {result.output}\nIts log ends:\n{log}")
+    start_word = "restarted" if unit["ActiveState"] == "active" else "started"
     return {
         "changed": bool(set(verbs) - {"daemon-reload"}),
         "changed_files": changed_files,
-        "outcome": "enabled"
-        if "restart" not in verbs
-        else "restarted"
-        if unit["ActiveState"] == "active"
-        else "started",
+        "outcome": start_word if "restart" in verbs else "enabled",
         "has_work": bool(verbs),
         "diff": {"prepared": "\n".join(map(" ".join, commands))},
     }

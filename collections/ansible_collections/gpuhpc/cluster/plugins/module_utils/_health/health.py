@@ -43,11 +43,8 @@ def gpu_faults(expected: Mapping[str, Any], probe: Mapping[str, Any]) -> Faults:
 def fabric_manager_faults() -> list[str]:
     state = attempt(["systemctl", "show", "--property=UnitFileState,ActiveState", "nvidia-fabricmanager"], timeout=10)
     words = state.stdout.split()
-    return (
-        ["Fabric Manager does not run"]
-        if "UnitFileState=enabled" in words and "ActiveState=active" not in words
-        else []
-    )
+    is_down = "UnitFileState=enabled" in words and "ActiveState=active" not in words
+    return ["Fabric Manager does not run"] if is_down else []
 
 
 def examine(expected: Mapping[str, Any], fatal_xids: Collection[int], seconds: float, remember: bool = True) -> Faults:

@@ -24,15 +24,8 @@ def apply(module: Any) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         gpg, exported = ["gpg", "--batch", "--no-autostart", f"--homedir={folder}"], Path(folder, "exported")
         attempt([*gpg, "--import", str(downloads.download(url, Path(folder, "keys")))])
-        run(
-            [
-                *gpg,
-                *(["--armor"] if dest.suffix != ".gpg" else []),
-                f"--output={exported}",
-                "--export",
-                f"0x{fingerprint}",
-            ]
-        )
+        armor = [] if dest.suffix == ".gpg" else ["--armor"]
+        run([*gpg, *armor, f"--output={exported}", "--export", f"0x{fingerprint}"])
         if not exported.exists() or not exported.stat().st_size:
             raise ClusterError(
                 f"{url} lacks the key {fingerprint}. If the repository has a new key, confirm its fingerprint with "

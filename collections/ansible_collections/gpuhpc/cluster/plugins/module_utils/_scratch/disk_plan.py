@@ -125,7 +125,7 @@ class Planner:
     def team(self, action: str, volume: Volume) -> object:
         """The key that volumes of one array share.
 
-        Volumes of one team become one array. A slow disk would hold back fast ones, so models do not mix.
+        A slow disk would hold back fast ones, so models do not mix.
         """
         disk = volume.disks[0]
         if action == "assemble":

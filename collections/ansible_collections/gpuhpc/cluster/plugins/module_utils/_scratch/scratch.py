@@ -102,12 +102,16 @@ def remove(path: Path) -> None:
         syslog.syslog(syslog.LOG_ERR, f"gpuhpc: scratch stays until the next boot: {result.output:.1000}")
 
 
+def boot_stamp_name() -> str:
+    return f".boot-{BOOT_ID.read_text().strip()}"
+
+
 def lay_out(top: Path) -> None:
     """Makes the folders, and removes what jobs left in an earlier boot, because a crash runs no epilog."""
     if not top.stat().st_mode & stat.S_IXOTH:
         raise ClusterError(f"Users cannot enter {top}, the ephemeral disk. If they may, run `chmod o+x {top}`.")
     with roots_folder(top, USERS), roots_folder(top, JOBS) as jobs, roots_folder(top, SLURMS_OWN, 0o1777) as slurms:
-        stamp = jobs / f".boot-{BOOT_ID.read_text().strip()}"
+        stamp = jobs / boot_stamp_name()
         if not stamp.exists():
             for path in [*jobs.iterdir(), *slurms.iterdir()]:
                 remove(path)
@@ -128,7 +132,7 @@ def is_laid_out(top: Path) -> bool:
             stat.S_IMODE(found[name].st_mode) and not found[name].st_mode & 0o022 & ~mode
             for name, mode in modes.items()
         )
-        and (top / JOBS / f".boot-{BOOT_ID.read_text().strip()}").exists()
+        and (top / JOBS / boot_stamp_name()).exists()
     )
 
 

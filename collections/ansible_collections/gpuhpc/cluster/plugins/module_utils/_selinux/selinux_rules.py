@@ -35,7 +35,8 @@ def apply(module: Any) -> dict[str, Any]:
     for command in [] if module.check_mode else commands:
         run(command, timeout=SLOW_SECONDS)
     steps = [" ".join(command) for command in commands]
+    dry_run = ["-n"] if module.check_mode else []
     for flags, folders in ((["-R"], options["relabel"]), ([], options["contexts"])):
         if present := [folder for folder in folders if Path(folder).exists()]:
-            steps += run(["restorecon", "-v", *flags, *["-n"] * module.check_mode, *present], SLOW_SECONDS).splitlines()
+            steps += run(["restorecon", "-v", *flags, *dry_run, *present], SLOW_SECONDS).splitlines()
     return {"changed": bool(steps), "diff": {"prepared": "\n".join(steps)}}

@@ -69,9 +69,8 @@ def node_changes(old: Settings, new: Settings) -> list[str]:
         if name not in after:
             alike["removed from Slurm"].append(name)
         elif name not in before:
-            alike[f"added to Slurm with Gres={gres}" if (gres := after[name].get("Gres")) else "added to Slurm"].append(
-                name
-            )
+            gres = after[name].get("Gres")
+            alike[f"added to Slurm with Gres={gres}" if gres else "added to Slurm"].append(name)
         elif before[name] != after[name]:
             alike[", ".join(differences(before[name], after[name]))].append(name)
     return [f"{hostlist.fold(names)}: {text}" for text, names in alike.items()]
