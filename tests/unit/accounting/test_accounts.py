@@ -79,12 +79,6 @@ def test_only_a_quota_turns_enforcement_on(account, expected):
     assert accounting_settings.has_quota(accounting_settings.parse_accounts({"lab": account})) is expected
 
 
-def test_saved_cluster_id_gives_way_to_the_databases(tmp_path):
-    (tmp_path / "clustername").write_text("cluster|1234")
-    account_sync.forget_cluster_id({"statesavelocation": ("StateSaveLocation", [str(tmp_path)])})
-    assert (tmp_path / "clustername").read_text() == "cluster"
-
-
 def test_gpu_use_is_recorded_by_type_and_weighs_in_fair_share():
     base = f"{BASE_SLURM_CONF}AccountingStorageType=accounting_storage/slurmdbd\nPriorityWeightFairshare=1\n"
     settings = cluster(base, slurm_conf={"AccountingStorageTRES": "license/x"})

@@ -18,7 +18,7 @@ from .._base.errors import ClusterError
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
 from .._host.host_system import lookup
-from .._slurm.slurmctld import Slurmctld
+from .._slurm.slurmctld import Slurmctld, forget_cluster_id
 from .._slurm_conf import conf_text, config_files
 from .._slurm_conf.conf_text import Settings
 from . import account_plan, accounting_settings
@@ -116,13 +116,6 @@ def users_with_jobs() -> set[str] | None:
 
 def read_slurm_conf() -> Settings:
     return conf_text.file_settings(file_set.read(SLURM_CONF) or "")
-
-
-def forget_cluster_id(slurm_conf: Settings) -> None:
-    """Drops slurmctld's saved cluster id, so that it takes the database's. It would stop for good at another."""
-    path = Path(conf_text.value_of(slurm_conf, "StateSaveLocation") or "/var/spool", "clustername")
-    if path.exists():
-        path.write_text(path.read_text().partition("|")[0])
 
 
 def refuse_to_strand(users: set[str]) -> None:

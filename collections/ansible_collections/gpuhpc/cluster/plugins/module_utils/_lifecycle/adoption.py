@@ -94,7 +94,7 @@ def take_state(folder: Path, wanted: Mapping[str, Any], slurm: Slurmctld) -> Pat
         os.environ.update(PATH=host_slurm.program_path(), SLURM_CONF=str(slurm_conf))
     if not slurm_conf or not host_slurm.foreign_slurm(has_records=bool(host_slurm.read()["recorded_hosts"])):
         raise ClusterError("The controller has no cluster of someone else's. Run site.yml instead.")
-    kept, old_state = host_slurm.kept_settings(), backups.state_folder(conf_reader.read(slurm_conf))
+    kept, old_state = host_slurm.kept_settings(), conf_text.state_folder(conf_reader.read(slurm_conf)).resolve()
     if kept.get("slurm_cluster_name") != wanted["cluster_name"]:
         raise ClusterError(f"The cluster is named '{kept.get('slurm_cluster_name')}'. Unset slurm_cluster_name.")
     if not (old_state / "job_state").exists() or old_state == Path("/var/spool"):

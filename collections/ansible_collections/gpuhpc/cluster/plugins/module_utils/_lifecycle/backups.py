@@ -57,15 +57,11 @@ def pack(folder: Path, prefix: str, paths: Iterable[Path], staged: Mapping[Path,
     raise ClusterError(f"No whole backup could be written to {folder}: {result.output[-500:]}")
 
 
-def state_folder(settings: conf_text.Settings) -> Path:
-    return Path(conf_text.value_of(settings, "StateSaveLocation") or "/var/spool").resolve()
-
-
 def write(folder: Path, slurm: Slurmctld) -> Path:
     store, slurm_conf = RecordStore(), Path(host_slurm.CONFIGURATIONS[0])
     if not store.read_cluster():
         raise ClusterError("The controller is not set up yet. Run site.yml first.")
-    state = state_folder(conf_reader.read(slurm_conf))
+    state = conf_text.state_folder(conf_reader.read(slurm_conf)).resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with store.locked(), tempfile.TemporaryDirectory(dir=folder) as work:
         queue, asked = slurm.queue(), time.monotonic()

@@ -95,7 +95,7 @@ def kept_settings() -> dict[str, Any]:
 def known_nodes() -> list[str]:
     """The nodes whose jobs slurmctld has in its state."""
     settings = conf_reader.read(Path(CONFIGURATIONS[0]))
-    has_state = Path(conf_text.value_of(settings, "StateSaveLocation") or "/var/spool", "clustername").exists()
+    has_state = (conf_text.state_folder(settings) / "clustername").exists()
     return list(change_guards.configured_shapes(settings)) if has_state else []
 
 

@@ -92,6 +92,13 @@ def complaints(text: str) -> str:
     return " ".join(dict.fromkeys(re.findall(r"(?:error|fatal): (.*)", text)[-8:]))
 
 
+def forget_cluster_id(settings: Settings) -> None:
+    """Drops slurmctld's saved cluster id, so that it takes the database's. It would stop for good at another."""
+    path = conf_text.state_folder(settings) / "clustername"
+    if path.exists():
+        path.write_text(path.read_text().partition("|")[0])
+
+
 class Slurmctld:
     def is_running(self) -> bool:
         return attempt(["systemctl", "is-active", "slurmctld"]).ok
@@ -175,18 +182,21 @@ class Slurmctld:
 
     def load(self, settings: Settings, restart: bool) -> None:
         """Makes the daemon use the files on disk. After a failed reconfigure the old process goes on."""
-        state = Path(conf_text.value_of(settings, "StateSaveLocation") or "/var/spool")
+        state = conf_text.state_folder(settings)
         if not state.exists():
             state.mkdir(mode=0o700, parents=True)
             shutil.chown(state, "slurm", "slurm")
         log = Path(conf_text.value_of(settings, "SlurmctldLogFile") or "/dev/null")
         log_start = log.stat().st_size if log.exists() else 0
-        has_run = (state / "clustername").exists()
         if restart or not self.is_running():
+            has_saved_state = (state / "job_state").exists()
+            if not has_saved_state:
+                # A first start was cut short. With an id, 26.05 takes the missing state for a loss, and stops.
+                forget_cluster_id(settings)
             attempt(["systemctl", "reset-failed", "slurmctld"])
             result = attempt(["systemctl", "restart", "slurmctld"], timeout=600)
-            if result.ok and has_run and not restart:
-                # Only this sends the files to the nodes that have run on meanwhile.
+            if result.ok and not (restart and has_saved_state):
+                # This saves the state at once, and sends the files to the nodes that have run on meanwhile.
                 result = attempt(["scontrol", "reconfigure"], timeout=600)
         else:
             result = attempt(["scontrol", "reconfigure"], timeout=600)

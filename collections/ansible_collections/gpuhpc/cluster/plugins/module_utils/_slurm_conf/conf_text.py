@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from .._base.errors import ClusterError
@@ -116,3 +117,7 @@ def merge_into_file(text: str, sites: Settings, write: Callable[[str, str], str]
     body = re.sub(r"^(\w+)=.*\n", lambda line: lines_of(line[1].lower()), text.rstrip() + "\n", flags=re.MULTILINE)
     added = "".join(lines_of(lower) for lower in sites if lower not in ours)
     return f"{body}\n# From the inventory\n{added}" if added else body
+
+
+def state_folder(settings: Settings) -> Path:
+    return Path(value_of(settings, "StateSaveLocation") or "/var/spool")
