@@ -2,7 +2,6 @@ import re
 
 import pytest
 import yaml
-from ansible.parsing.dataloader import DataLoader
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import conf_text
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._survey import checks
@@ -11,7 +10,7 @@ from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._roles.packages imp
 from builders import COLLECTION
 
 ROLES = sorted(path.name for path in (COLLECTION / "roles").iterdir())
-SITE = declarations.of_site(DataLoader())
+SITE = declarations.of_site()
 
 
 def texts_of(role):
@@ -37,7 +36,7 @@ def test_every_role_of_site_yml_has_a_declaration():
 
 @pytest.mark.parametrize("role", [role for role in ROLES if declarations.is_declared(role)])
 def test_every_part_is_applied_by_a_task_and_can_be_surveyed(role):
-    parts = declarations.load(DataLoader(), role).parts
+    parts = declarations.load(role).parts
     tasks = "\n".join(path.read_text() for path in (COLLECTION / "roles" / role).glob("tasks/*.yml"))
     named = {name for names in re.findall(r"parts: \[(.*)\]", tasks) for name in names.split(", ")}
     applies_all = re.search(r"cluster\.converge:\n(?!\s+parts:)", tasks)

@@ -33,6 +33,14 @@
       # Under those tags the whole role runs.
       when: common_is_controller and ansible_run_tags | intersect(['all', 'tagged', 'slurm', 'mig', 'accounting']) | length == 0
       tags: [partitions]
+
+    # Otherwise every role would check its variables again.
+    - name: Finish a run for the partitions alone
+      ansible.builtin.include_tasks:
+        file: tasks/after_partitions.yml
+        apply: {tags: [always]}
+      when: ansible_run_tags | list == ['partitions'] and not ansible_skip_tags
+      tags: [partitions]
   # The first two find a wrong disk name or a bad tarball soon. MPICH's build depends on the driver and CUDA.
   roles:
     - {role: gpuhpc.cluster.ephemeral_disk, tags: [ephemeral_disk]}

@@ -34,7 +34,7 @@ class ActionModule(ActionBase):
         super().run(tmp, task_vars)
         options, calls = self.validate_argument_spec(OPTIONS)[1], HostCalls(self, task_vars)
         try:
-            declaration = declarations.load(self._loader, Path(task_vars["role_path"]).name)
+            declaration = declarations.load(Path(task_vars["role_path"]).name)
             converger = Converger(calls, Scope(declaration, self._templar, task_vars))
             self.converge(converger, options["parts"], options["remove"])
         except CallError as error:

@@ -13,14 +13,15 @@ from ..plugin_utils._inventory.naming import name_from_inventory
 from ..plugin_utils._roles import declarations
 
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+# Ansible imports an action before it forks, so all later workers inherit the parsed declarations.
+FILE_PATTERNS = declarations.file_patterns(declarations.of_site())
 
 
 class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: Any = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
         host = self._task.delegate_to or task_vars["inventory_hostname"]
-        patterns = declarations.file_patterns(declarations.of_site(self._loader))
-        arguments = {"dns_name": name_from_inventory(host), "file_patterns": patterns, **self._task.args}
+        arguments = {"dns_name": name_from_inventory(host), "file_patterns": FILE_PATTERNS, **self._task.args}
         result: dict[str, Any] = self._execute_module(module_args=arguments, task_vars=task_vars)
         if not result.get("failed"):
             facts = result["ansible_facts"]["gpuhpc"] = fact_packing.packed(result["ansible_facts"]["gpuhpc"])

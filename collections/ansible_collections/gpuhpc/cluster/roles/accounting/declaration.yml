@@ -34,7 +34,7 @@ parts:
   slurmdbd:
     files:
       - dest: /etc/slurm/slurmdbd.conf
-        content: "{{ lookup('ansible.builtin.template', 'slurmdbd.conf.j2') | gpuhpc.cluster._with_slurm_keys(accounting_slurmdbd_conf) }}"
+        content: "{{ lookup('gpuhpc.cluster.rendered', 'slurmdbd.conf.j2') | gpuhpc.cluster._with_slurm_keys(accounting_slurmdbd_conf) }}"
         owner: slurm
         group: slurm
         mode: "0600"

@@ -4,6 +4,16 @@ survey:
     common_kept: "{{ common_kept }}"
     common_fleet: "{{ common_fleet }}"
     common_identities: "{{ common_identities }}"
+  # Every role sees these.
+  values:
+    common_controller: "{{ common_controller }}"
+    common_is_controller: "{{ common_is_controller }}"
+    common_is_compute: "{{ common_is_compute }}"
+    common_is_login: "{{ common_is_login }}"
+    common_is_check: "{{ common_is_check }}"
+    common_is_image: "{{ common_is_image }}"
+    common_host: "{{ common_host }}"
+    common_os: "{{ common_os }}"
   pending:
     common_full_run asks for it: common_full_run | bool
     dpkg was interrupted: common_host.dpkg_was_interrupted

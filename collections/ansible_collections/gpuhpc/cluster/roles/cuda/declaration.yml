@@ -5,6 +5,8 @@ uninstall: keep
 survey:
   shared:
     _cuda_fleet: "{{ common_fleet }}"
+  values:
+    _cuda_versions: "{{ _cuda_versions }}"
 parts:
   compiler:
     packages: "{{ _cuda_packages[common_os.family] }}"

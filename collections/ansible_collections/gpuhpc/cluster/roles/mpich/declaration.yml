@@ -13,6 +13,7 @@ survey:
     _mpich_fleet: "{{ common_fleet }}"
   values:
     _mpich_plan: "{{ _mpich_plan }}"
+    mpich_prefix: "{{ mpich_prefix }}"
 parts:
   compilers:
     packages: "{{ _mpich_plan.run_packages }}"

@@ -11,6 +11,7 @@ downloads:
 survey:
   values:
     _nvidia_driver_plan: "{{ _nvidia_driver_plan }}"
+    _nvidia_driver_is_ours: "{{ _nvidia_driver_is_ours }}"
 parts:
   running:
     pending: _nvidia_driver_plan.action == 'replace' or common_host.driver.error is not none

@@ -8,6 +8,9 @@ survey:
     _slurm_fleet: "{{ common_fleet }}"
     _slurm_controllers_settings: "{{ _slurm_cluster_settings if common_is_controller and slurm_enabled | bool else none }}"
     _slurm_lacks_settings: "{{ not common_is_controller and common_controller in ansible_play_hosts_all }}"
+  values:
+    _slurm_identity: "{{ _slurm_identity }}"
+    _slurm_admits_jobs: "{{ _slurm_admits_jobs }}"
   pending:
     the controller's variables were not read: _slurm_lacks_settings
     it has left slurm_compute: slurm_enabled | bool and _slurm_leaves

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import posixpath
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -88,12 +89,14 @@ class Toolkit:
         return receipt.get("request") == self.request and self.sizes(receipt["sizes"]) == receipt["sizes"]
 
     def sizes(self, names: list[str]) -> dict[str, int]:
-        return {name: (self.prefix / name).stat().st_size for name in names if (self.prefix / name).is_file()}
+        paths = {name: self.prefix / name for name in names}
+        return {name: path.stat().st_size for name, path in paths.items() if path.is_file()}
 
     def closed_folders(self) -> list[Path]:
         """The toolkit's folders that a strict umask has closed to users."""
         names = self.read_receipt().get("sizes", {})
-        folders = {self.prefix / parent for name in names for parent in Path(name).parents}
+        direct = map(Path, set(map(posixpath.dirname, names)))
+        folders = {self.prefix / each for folder in direct for each in (folder, *folder.parents)}
         return [folder for folder in sorted(folders) if folder.is_dir() and folder.stat().st_mode & 0o055 != 0o055]
 
     def write_receipt(self, receipt: dict[str, Any]) -> None:

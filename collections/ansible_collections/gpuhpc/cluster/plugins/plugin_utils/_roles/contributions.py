@@ -15,7 +15,7 @@ PLACE_FOR_KEYS = "# Declared keys\n"
 
 
 def scopes(key: str, loader: Any, templar: Any, variables: Mapping[str, Any]) -> Iterator[Scope]:
-    for declaration in declarations.of_site(loader):
+    for declaration in declarations.of_site():
         if key in declaration.content:
             yield Scope.from_outside(declaration, loader, templar, variables)
 

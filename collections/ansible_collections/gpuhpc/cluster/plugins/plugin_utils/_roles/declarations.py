@@ -6,8 +6,11 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+from ansible.parsing.dataloader import DataLoader
 
 from ...module_utils._base.errors import ClusterError
 from .._inventory.settings import ROLES
@@ -66,20 +69,24 @@ def is_declared(role: str) -> bool:
     return (ROLES / role / "declaration.yml").exists()
 
 
-def load(loader: Any, role: str) -> Declaration:
+def parsed(path: Path) -> Any:
     # `unsafe` only spares a deep copy, which would cost more than the parsing.
-    content = loader.load_from_file(str(ROLES / role / "declaration.yml"), unsafe=True, trusted_as_template=True)
-    declaration = Declaration(role, content)
+    return DataLoader().load_from_file(str(path), cache="none", unsafe=True, trusted_as_template=True)
+
+
+@cache
+def load(role: str) -> Declaration:
+    declaration = Declaration(role, parsed(ROLES / role / "declaration.yml"))
     declaration.check_keys()
     return declaration
 
 
-def of_site(loader: Any) -> list[Declaration]:
+@cache
+def of_site() -> list[Declaration]:
     """The declarations of site.yml's roles, in their order."""
-    plays = loader.load_from_file(str(ROLES.parent / "playbooks/site.yml"), cache="none", unsafe=True)
-    entries = [entry for play in plays for entry in play.get("roles", [])]
+    entries = [entry for play in parsed(ROLES.parent / "playbooks/site.yml") for entry in play.get("roles", [])]
     names = [(entry if isinstance(entry, str) else entry["role"]).removeprefix(PREFIX) for entry in entries]
-    return [load(loader, name) for name in names if is_declared(name)]
+    return [load(name) for name in names if is_declared(name)]
 
 
 def destination(dest: str, file: Mapping[str, Any]) -> str:

@@ -57,6 +57,11 @@ class Scope:
         self.variables[name] = value
         self.templar.available_variables = self.variables
 
+    def settle_values(self) -> None:
+        """Ansible would compile these variables again at each use."""
+        for name, value in self.declaration.survey.get("values", {}).items():
+            self.register(name, self.value(value))
+
     def value(self, template: Any) -> Any:
         return self.templar.template(template)
 

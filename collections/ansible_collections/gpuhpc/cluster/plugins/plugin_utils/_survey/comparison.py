@@ -41,12 +41,13 @@ def scopes_of_play(calls: HostCalls, variables: Mapping[str, Any]) -> list[Scope
     roles = ["common", *(name.removeprefix(PREFIX) for name in variables["ansible_play_role_names"])]
     if undeclared := [role for role in roles if not declarations.is_declared(role)]:
         raise ClusterError(f"the role {undeclared[0]} has no declaration")
-    return [scope_of(calls, role, variables) for role in dict.fromkeys(roles)]
+    common = scope_of(calls, "common", variables)
+    common.settle_values()
+    return [scope_of(calls, role, common.variables) for role in dict.fromkeys(roles)]
 
 
 def scope_of(calls: HostCalls, role: str, variables: Mapping[str, Any]) -> Scope:
-    loader = calls.action._loader
-    return Scope.from_outside(declarations.load(loader, role), loader, calls.action._templar, variables)
+    return Scope.from_outside(declarations.load(role), calls.action._loader, calls.action._templar, variables)
 
 
 def controller_parts(scopes: list[Scope], stage: str) -> list[Wanted]:
@@ -62,8 +63,7 @@ def controller_parts(scopes: list[Scope], stage: str) -> list[Wanted]:
 def host_parts(calls: HostCalls, scope: Scope) -> Iterator[Wanted]:
     if not scope.applies(scope.declaration.content):
         return
-    for name, value in scope.declaration.survey.get("values", {}).items():
-        scope.register(name, scope.value(value))
+    scope.settle_values()
     for name, part in scope.declaration.parts.items():
         if "stage" in part or not scope.applies(part):
             continue

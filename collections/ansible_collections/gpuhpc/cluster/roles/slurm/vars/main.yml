@@ -29,9 +29,9 @@ _slurm_cluster_settings:
     hostname: "{{ _slurm_identity.hostname.split('.')[0] }}"
     address: "{{ _slurm_identity.address }}"
   base_files:
-    slurm.conf: "{{ lookup('ansible.builtin.template', 'slurm.conf.j2') | gpuhpc.cluster._with_declared_keys(_slurm_declared_keys) }}"
-    cgroup.conf: "{{ lookup('ansible.builtin.template', 'cgroup.conf.j2') }}"
-    gres.conf: "{{ lookup('ansible.builtin.template', 'gres.conf.j2') }}"
+    slurm.conf: "{{ lookup('gpuhpc.cluster.rendered', 'slurm.conf.j2') | gpuhpc.cluster._with_declared_keys(_slurm_declared_keys) }}"
+    cgroup.conf: "{{ lookup('gpuhpc.cluster.rendered', 'cgroup.conf.j2') }}"
+    gres.conf: "{{ lookup('gpuhpc.cluster.rendered', 'gres.conf.j2') }}"
     job_submit.lua: "{{ query('ansible.builtin.file', *_slurm_submit_parts, rstrip=false) | join(_slurm_line_break) }}"
   slurm_conf: "{{ slurm_conf }}"
   cgroup_conf: "{{ slurm_cgroup_conf }}"
