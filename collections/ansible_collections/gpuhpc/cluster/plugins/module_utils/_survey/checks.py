@@ -6,39 +6,54 @@ import copy
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
-from .._accounting import accounting_database, slurm_accounts
-from .._base import daemon, file_set, installed_files
+from .._base import file_set, installed_files
 from .._base.errors import ClusterError
 from .._base.runner import attempt
-from .._facts import slurm_node
-from .._guide import read_guide_facts, user_guide
-from .._health import node_health
-from .._lifecycle import slurm_cluster, slurm_ready, slurm_status
-from .._mig import mig_layout
-from .._network import cluster_firewall, cluster_hosts
-from .._nfs import mount_shares
-from .._nvidia import apt_components, nvidia_archives, nvidia_dkms, nvidia_holds, signing_key
-from .._scratch import ephemeral_disk
-from .._selinux import selinux_rules
-from .._slurm import munge_proof, slurm_folders
-from .._users import user_accounts, user_ids
 
-# The modules that a declaration may name. Each has OPTIONS and apply.
-PROCEDURES: dict[str, Any] = {
-    "guide_facts": read_guide_facts,
-    "nfs_mounts": mount_shares,
+# Ansible sends a host whatever is imported anywhere. The host compiles only what a step names.
+if TYPE_CHECKING:
+    from .._accounting import accounting_database, slurm_accounts
+    from .._base import daemon
+    from .._facts import slurm_node
+    from .._guide import read_guide_facts, user_guide
+    from .._health import node_health
+    from .._lifecycle import slurm_cluster, slurm_ready, slurm_status
+    from .._mig import mig_layout
+    from .._network import cluster_firewall, cluster_hosts
+    from .._nfs import mount_shares
+    from .._nvidia import apt_components, nvidia_archives, nvidia_dkms, nvidia_holds, signing_key
+    from .._scratch import ephemeral_disk
+    from .._selinux import selinux_rules
+    from .._slurm import munge_proof, slurm_folders
+    from .._users import user_accounts, user_ids
+
+# The modules that a declaration may name, and where their OPTIONS and apply are.
+PROCEDURES = {
+    "guide_facts": "_guide.read_guide_facts",
+    "nfs_mounts": "_nfs.mount_shares",
     **{
-        each.__name__.rpartition(".")[2]: each
-        for each in (
-            *(accounting_database, apt_components, cluster_firewall, cluster_hosts, daemon, ephemeral_disk, mig_layout),
-            *(munge_proof, node_health, nvidia_archives, nvidia_dkms, nvidia_holds, selinux_rules, signing_key),
-            *(slurm_accounts, slurm_cluster, slurm_folders, slurm_node, slurm_ready, slurm_status, user_accounts),
-            *(user_guide, user_ids),
-        )
+        name: f"{package}.{name}"
+        for package, names in {
+            "_accounting": ("accounting_database", "slurm_accounts"),
+            "_base": ("daemon",),
+            "_facts": ("slurm_node",),
+            "_guide": ("user_guide",),
+            "_health": ("node_health",),
+            "_lifecycle": ("slurm_cluster", "slurm_ready", "slurm_status"),
+            "_mig": ("mig_layout",),
+            "_network": ("cluster_firewall", "cluster_hosts"),
+            "_nvidia": ("apt_components", "nvidia_archives", "nvidia_dkms", "nvidia_holds", "signing_key"),
+            "_scratch": ("ephemeral_disk",),
+            "_selinux": ("selinux_rules",),
+            "_slurm": ("munge_proof", "slurm_folders"),
+            "_users": ("user_accounts", "user_ids"),
+        }.items()
+        for name in names
     },
 }
 CHECK_SECONDS = 900
@@ -56,12 +71,13 @@ def run_step(module: Any, name: str, arguments: Mapping[str, Any], remarks: list
         return {"changed": not result.ok, "stdout": result.stdout.strip()}
     if name not in PROCEDURES:
         raise ClusterError(f"the module {name} cannot take part in a survey")
-    validation = ArgumentSpecValidator(PROCEDURES[name].OPTIONS).validate(arguments)
+    procedure = import_module(f"..{PROCEDURES[name]}", __package__)
+    validation = ArgumentSpecValidator(procedure.OPTIONS).validate(arguments)
     if validation.error_messages:
         raise ClusterError(f"the module {name} refuses its options")
     call = copy.copy(module)
     call.params, call.check_mode, call.warn = validation.validated_parameters, True, remarks.append
-    found: dict[str, Any] = PROCEDURES[name].apply(call)
+    found: dict[str, Any] = procedure.apply(call)
     remarks += found.pop("warnings", [])
     found.pop("diff", None)
     return found
