@@ -1,5 +1,8 @@
 """What one call finds on a host."""
 
+import ast
+import importlib
+import inspect
 from types import SimpleNamespace
 
 import pytest
@@ -85,3 +88,17 @@ def test_components_are_added_to_the_distributions_lines_once(before, after):
     assert [apt_components.with_components(text, "trixie", ["contrib", "non-free"]) for text in (before, after)] == [
         after
     ] * 2
+
+
+@pytest.mark.parametrize("place", checks.PROCEDURES.values())
+def test_each_procedure_is_sent_to_the_hosts_and_can_be_called(place):
+    sent = {
+        f"{node.module}.{name.name}"
+        for node in ast.walk(ast.parse(inspect.getsource(checks)))
+        if isinstance(node, ast.ImportFrom)
+        for name in node.names
+    }
+    procedure = importlib.import_module(f"..{place}", checks.__package__)
+    assert place in sent
+    assert isinstance(procedure.OPTIONS, dict)
+    assert callable(procedure.apply)
