@@ -22,7 +22,7 @@ include accounting.conf
 NodeName=n1 NodeAddr={n1} RealMemory=1000
 PartitionName=batch Nodes=n1 Default=YES
 """
-ACCOUNTING_CONF = "AccountingStorageType=accounting_storage/slurmdbd AccountingStorageHost={ctl}\n"
+ACCOUNTING_CONF = "AccountingStorageType=accounting_storage/slurmdbd\nAccountingStorageHost={ctl}\n"
 SLURMDBD_CONF = """DbdHost=localhost
 SlurmUser=slurm
 StorageType=accounting_storage/mysql
