@@ -17,6 +17,8 @@ sh /etc/lab/hardware.sh
 
 # Each lab has a new key, also one that starts from a snapshot.
 install -m 644 /etc/lab/authorized_keys /etc/ssh/
+# A snapshot does not keep the mode of a volume itself.
+[ ! -d /work ] || chmod 1777 /work
 
 # Once for each host: not after a reboot, but again where the image was saved from another.
 if [ ! -e "/var/lib/lab-started-$(cat /etc/hostname)" ]; then
@@ -29,7 +31,6 @@ if [ ! -e "/var/lib/lab-started-$(cat /etc/hostname)" ]; then
         cat /etc/lab/dnf.conf >> /etc/dnf/dnf.conf
     fi
     install -d -o demo -g demo /home/demo
-    [ ! -d /work ] || chmod 1777 /work
     [ ! -s /etc/lab/peers.network ] || install -m 644 /etc/lab/peers.network /etc/systemd/network/10-peers.network
     printf '127.0.0.1 localhost\n127.0.1.1 %s\n' "$(cat /etc/hostname)" > /etc/hosts
     : > /etc/resolv.conf
