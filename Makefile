@@ -1,14 +1,16 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup preview gpu-check check demo scenario test test-all bench reference lab-check
+.PHONY: help setup preview gpu-check check demo scenario test test-all bench soak reference lab-check
 
 UV := $(shell command -v uv || echo $(HOME)/.local/bin/uv)
 SCENARIO ?= default
 PROFILE ?= gpu-profile.json
+STEPS ?= 2000
+SEED ?= 1
 FLEET ?= examples/slurmd-C.txt
 # Two labs run side by side, each with one list. `operations` needs the first, and a snapshot the lab that made it.
-SCENARIOS := default
+SCENARIOS := default soak
 OTHER_SCENARIOS := single-node lifecycle
-SLOW_SCENARIOS := operations localhost awx installed air-gap image any-os disks mig nvlink adoption upgrade drift
+SLOW_SCENARIOS := operations localhost awx installed air-gap image any-os disks mig nvlink adoption upgrade jobs drift
 OTHER_SLOW_SCENARIOS := faults mixed-fleet gpu-stack driver driver-sources vm nfs across-nodes
 
 help:
@@ -16,11 +18,12 @@ help:
 	@echo 'make preview   print slurm.conf and gres.conf for saved `slurmd -C` output (FLEET=file VARS=file)'
 	@echo 'make gpu-check try the GPU code on this machine, without root, and save its profile (PROFILE=file)'
 	@echo 'make check     linters, unit tests and ansible-test sanity'
-	@echo 'make demo      a four-host cluster in containers (needs root or sudo on Linux, as do the next four)'
+	@echo 'make demo      a four-host cluster in containers (needs root or sudo on Linux, as do the next five)'
 	@echo 'make scenario  one molecule scenario (SCENARIO=name)'
-	@echo 'make test      check, then the scenarios default, single-node and lifecycle'
+	@echo 'make test      check, then the scenarios default, soak, single-node and lifecycle'
 	@echo 'make test-all  check, then all scenarios'
-	@echo 'make bench     speed, size and the NVLink guarantee against their targets (PART=demo, scale, fleet or nvlink)'
+	@echo 'make bench     speed, size and the NVLink guarantee against their targets (PART=demo, scale, fleet, nvlink or rehearsal)'
+	@echo 'make soak      random changes beside real jobs, none of which may come to harm (STEPS=2000 SEED=1)'
 	@echo 'make reference write docs/variables.md from the argument specs'
 
 $(UV):
@@ -68,6 +71,9 @@ test-all: lab-check check
 
 bench: lab-check $(UV)
 	$(UV) run lab bench $(PART)
+
+soak: lab-check $(UV)
+	SOAK_STEPS=$(STEPS) SOAK_SEED=$(SEED) $(UV) run molecule test --scenario-name soak
 
 reference: $(UV)
 	$(UV) run python scripts/variable_reference.py > docs/variables.md

@@ -31,6 +31,14 @@ questions:
     min: 1
     max: 65536
     required: false
+  - &accept_job_loss
+    variable: slurm_accept_job_loss
+    question_name: Jobs whose loss you accept
+    question_description: The ids that a refused run has named, such as 41,50-52.
+    type: text
+    min: 1
+    max: 65536
+    required: false
   - &user
     variable: validate_user
     question_name: User who submits the test jobs
@@ -221,7 +229,7 @@ job_templates:
     ask_tags_on_launch: true
     related:
       credentials: [*credential]
-      survey_spec: {name: Provision, description: "", spec: [*reboot, *replace, *accept_hardware, *wait]}
+      survey_spec: {name: Provision, description: "", spec: [*reboot, *replace, *accept_hardware, *accept_job_loss, *wait]}
 
   - <<: *job
     name: gpuhpc validate
@@ -271,7 +279,7 @@ job_templates:
     playbook: playbooks/remove.yml
     related:
       credentials: [*credential]
-      survey_spec: {name: Remove, description: "", spec: [*remove_nodes, *remove_wait, *remove_strand]}
+      survey_spec: {name: Remove, description: "", spec: [*remove_nodes, *remove_wait, *remove_strand, *accept_job_loss]}
 
   - <<: *job
     name: gpuhpc upgrade
@@ -367,7 +375,7 @@ workflow_job_templates:
     ask_limit_on_launch: true
     survey_enabled: true
     related:
-      survey_spec: {name: Cluster, description: "", spec: [*reboot, *replace, *accept_hardware, *user, *nccl, *wait]}
+      survey_spec: {name: Cluster, description: "", spec: [*reboot, *replace, *accept_hardware, *accept_job_loss, *user, *nccl, *wait]}
       workflow_nodes:
         - identifier: validate
           natural_key: &validate_node {type: workflow_job_template_node, identifier: validate, workflow_job_template: *workflow}

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from . import commands, hosts
-from .benchmarks import growth, made_up_site, nvlink, records, reruns, scale
+from .benchmarks import growth, made_up_site, nvlink, records, rehearsal, reruns, scale
 from .commands import LabError
 
 
@@ -32,7 +32,12 @@ def on_fleet() -> list[str]:
     return growth.measure()
 
 
-PARTS = {"demo": on_demo, "scale": at_scale, "fleet": on_fleet, "nvlink": nvlink.run}
+def with_long_queue() -> list[str]:
+    hosts.up(rehearsal.SITE, built=True)
+    return rehearsal.measure()
+
+
+PARTS = {"demo": on_demo, "scale": at_scale, "fleet": on_fleet, "nvlink": nvlink.run, "rehearsal": with_long_queue}
 
 
 def run(parts: Collection[str]) -> None:

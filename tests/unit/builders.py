@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ansible.parsing.dataloader import DataLoader
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import job_queue
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import hardware
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._builds import node_zipapp
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory.settings import RoleSettings
@@ -123,6 +124,9 @@ def facts(hostname, *cidrs, **changes):
         "takeover": None,
         "known_nodes": [],
         "running_jobs": [],
+        "munge_key_mark": None,
+        "has_unfinished_rotation": False,
+        "shared_settings": {},
         **changes,
     }
 
@@ -133,3 +137,11 @@ def findings(variables=None, node="n1", address="10.0.0.2/24", **node_facts):
     hosts = {name: Host(name, each, *ROLE_SETTINGS.of_host(variables or {})) for name, each in all_facts.items()}
     groups = {"all": list(hosts), "slurm_controller": ["ctl"], "slurm_compute": [node]}
     return preflight.check(Site(hosts, "ctl", groups, list(hosts)))
+
+
+def job(number=7, user="ada", state="PENDING", **fields):
+    """A job as squeue shows it. An underscore in a field's name stands for a hyphen."""
+    row = {"JobID": number, "UserName": user, "State": state, "Partition": "all", "NodeList": "", "AssocId": 0}
+    row |= {"NumNodes": 1, "TimeLimit": "UNLIMITED", **{name.replace("_", "-"): each for name, each in fields.items()}}
+    row.setdefault("Tres", f"cpu=1,node={row['NumNodes']}")
+    return job_queue.parse_row([str(row.get(name, "N/A")) for name in job_queue.FIELDS])

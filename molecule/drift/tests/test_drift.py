@@ -64,6 +64,10 @@ PROCEDURES = {
     ),
     "slurm, settings": ("sed -i /^AccountingStorageTRES/d /etc/slurm/slurm.conf", "cat /etc/slurm/slurm.conf"),
     "users, accounts": ("gpasswd --delete ada physics", "id ada"),
+    "users, arrivals": (
+        f"printf '# Written by gpuhpc.cluster, format 1.\\n20000 node\\n' > {RECORDS}/missed-changes",
+        f"ls {RECORDS}",
+    ),
     "users, ids": (f"rm {RECORDS}/users.json", f"cat {RECORDS}/users.json 2>&1; true"),
 }
 # These only read, or find what no run may repair by itself. The scenarios `faults` and `driver-sources` break them.

@@ -4,6 +4,7 @@ import grp
 import os
 import pwd
 
+import builders
 import pytest
 import yaml
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._accounting import account_sync
@@ -13,7 +14,7 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import device_
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._host import host_kernel, host_packages
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import adoption
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._nvidia import driver_files
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import job_queue, other_slurm
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import other_slurm
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import conf_reader, conf_text
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._users import user_record
 from builders import COLLECTION
@@ -140,7 +141,7 @@ def test_roots_variables_do_not_reach_slurms_commands(monkeypatch):
 
 @pytest.mark.parametrize("state", ["EXPEDITING", "RESV_DEL_HOLD", "REQUEUE_FED", "NEW_IN_A_LATER_SLURM"])
 def test_job_that_has_neither_ended_nor_nodes_waits(state):
-    job = job_queue.parse_line(f"7|ada|{state}|all||||1|UNLIMITED|N/A|N/A|N/A|N/A|N/A|")
+    job = builders.job(state=state)
     assert (job.is_pending, job.has_ended) == (True, False)
 
 

@@ -1,5 +1,6 @@
 import pytest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import lost_jobs
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import step_processes
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import NodeState, Slurmctld
 
 BOOT = 1000
@@ -22,12 +23,13 @@ class Controller(Slurmctld):
 def look(tmp_path, monkeypatch):
     monkeypatch.setattr(lost_jobs, "HAS_LOOKED", tmp_path / "looked")
     monkeypatch.setattr(lost_jobs, "boot_time", lambda: BOOT)
-    monkeypatch.setattr(lost_jobs, "PROCESSES", tmp_path)
+    monkeypatch.setattr(step_processes, "PROCESSES", tmp_path)
 
-    def downs(queue, controller=None, processes=()):
+    def downs(queue, controller=None, processes=(), uid=0):
         for pid, title in enumerate(["/sbin/init\0", *processes], 1):
             (tmp_path / str(pid)).mkdir(exist_ok=True)
             (tmp_path / str(pid) / "cmdline").write_text(title)
+            (tmp_path / str(pid) / "status").write_text(f"PPid:\t1\nUid:\t{uid}\t0\t0\t0\n")
         monkeypatch.setattr(lost_jobs, "run", lambda *_, **__: queue)
         controller = controller or Controller()
         lost_jobs.report(controller, "n1")
@@ -49,6 +51,10 @@ def test_other_jobs_leave_the_node_alone(look, queue):
 @pytest.mark.parametrize("step", ["4.batch", "4.0", "4.extern stepmgr"])
 def test_live_step_overrules_the_clock(look, step):
     assert look("4 RUNNING 999\n", processes=[SCOPE_HOLDER, f"slurmstepd: [{step}]\0\0"]) == []
+
+
+def test_users_process_with_a_steps_title_is_no_step(look):
+    assert look("4 RUNNING 999\n", processes=["slurmstepd: [4.batch]\0"], uid=1000) == [OUR_REASON]
 
 
 def test_holder_of_the_cgroup_v2_scope_is_no_step(look):

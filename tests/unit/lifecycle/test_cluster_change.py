@@ -4,60 +4,9 @@ import json
 
 import pytest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.records import RecordStore
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle.cluster_change import ClusterChange
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import Jobs, NoSlurmctld
-from builders import BASE_SLURM_CONF, cluster, record
-
-
-def job_on(*nodes):
-    return Jobs(frozenset(nodes), frozenset({"all"}))
-
-
-class ScriptedController(NoSlurmctld):
-    def __init__(self):
-        self.calls, self.job_answers, self.load_errors = [], [Jobs()], []
-
-    def is_running(self):
-        return True
-
-    def jobs(self):
-        return self.job_answers.pop(0) if len(self.job_answers) > 1 else self.job_answers[0]
-
-    def drain(self, names, reason):
-        self.calls.append(f"drain {','.join(sorted(names))}: {reason}")
-        return True
-
-    def undrain(self, names):
-        self.calls += [f"undrain {name}" for name in names]
-
-    def load(self, settings, restart):
-        self.calls.append("restart" if restart else "reconfigure")
-        if self.load_errors:
-            raise self.load_errors.pop()
-
-
-class Site:
-    """Two nodes, g1 and g2, already running."""
-
-    def __init__(self, root):
-        self.root, self.slurm = root, ScriptedController()
-        self.base = f"{BASE_SLURM_CONF}StateSaveLocation={root}\n"
-        self.apply(record("g1", gpus=2), record("g2", gpus=2), settings={})
-        (root / "clustername").touch()
-        self.slurm.calls.clear()
-
-    def apply(self, *records, settings=None, accept=(), check_mode=False, removed=()):
-        change = ClusterChange(RecordStore(self.root / "records"), self.root / "etc", self.slurm, check_mode)
-        return change.apply(
-            None if settings is None else cluster(self.base, **settings), list(records), accept, removed
-        )
-
-    def files(self):
-        return {path: path.read_text() for path in self.root.rglob("*") if path.is_file()}
-
-    def conf(self):
-        return (self.root / "etc/slurm.conf").read_text()
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import Jobs
+from builders import job, record
+from scripted_site import Site, job_on
 
 
 @pytest.fixture
@@ -123,13 +72,14 @@ def test_harmless_change_applies_to_a_busy_node(site):
 )
 def test_change_that_would_lose_jobs_is_refused(site, settings, cause):
     before, site.slurm.job_answers = site.files(), [job_on()]
+    site.slurm.queued = [job()]
     with pytest.raises(ClusterError, match=cause):
         site.apply(settings=settings)
     assert site.files() == before
 
 
 def test_new_port_restarts_slurmctld(site):
-    site.apply(settings={"slurm_conf": {"SlurmctldPort": 7000}})
+    site.apply(record("g1", gpus=2), record("g2", gpus=2), settings={"slurm_conf": {"SlurmctldPort": 7000}})
     assert site.slurm.calls == ["restart"]
 
 

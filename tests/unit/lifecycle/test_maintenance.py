@@ -1,6 +1,6 @@
+import builders
 import pytest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import maintenance
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import job_queue
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import config_files
 from builders import cluster, record
 
@@ -18,8 +18,8 @@ PARTITIONS = {"all": {}, "second": {"groups": ["n2"]}}
 
 
 def job(per_node="N/A", per_job="N/A", partition="all", required="", size=1, limit="UNLIMITED", end="N/A"):
-    line = f"7|ada|PENDING|{partition}||{required}||{size}|{limit}|{end}|{per_job}|{per_node}|N/A|N/A|"
-    return job_queue.parse_line(line)
+    fields = {"Partition": partition, "ReqNodes": required, "NumNodes": size, "TimeLimit": limit, "EndTime": end}
+    return builders.job(tres_per_job=per_job, tres_per_node=per_node, **fields)
 
 
 @pytest.mark.parametrize(
@@ -64,4 +64,4 @@ def test_submit_script_is_there_only_for_slices_and_runs_the_sites_own():
     ("state", "gres", "matters"), [("COMPLETED", "shard", True), ("FAILED", "gpu", False), ("COMPLETING", "gpu", True)]
 )
 def test_ended_job_keeps_its_node_only_if_it_had_shards(state, gres, matters):
-    assert job_queue.parse_line(f"7|ada|{state}|all|n1|||1|5:00|N/A|N/A|gres/{gres}:1|N/A|N/A|").matters is matters
+    assert builders.job(state=state, NodeList="n1", tres_per_node=f"gres/{gres}:1").matters is matters

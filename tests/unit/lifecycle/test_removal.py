@@ -1,8 +1,8 @@
 import pytest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import removal
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import job_queue
-from builders import cluster, record
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle.cluster_change import Consent
+from builders import cluster, job, record
 
 RECORDS = {"g1": record("g1", gpus=4), "g2": record("g2", gpus=2), "g3": {**record("g3"), "inventory_name": "10.0.0.3"}}
 
@@ -29,6 +29,6 @@ def test_anything_else_is_refused(typed):
     ],
 )
 def test_queued_job_that_needs_the_node_stops_its_removal(required, size, gres, may_strand, cause):
-    queue = [job_queue.parse_line(f"7|ada|PENDING|all||{required}||{size}|5:00|N/A|N/A|{gres}|N/A|N/A|")]
+    queue = [job(ReqNodes=required, NumNodes=size, tres_per_node=gres)]
     with pytest.raises(ClusterError, match=cause):
-        removal.refuse_to_lose(queue, cluster(), RECORDS, {"g1"}, may_strand)
+        removal.refuse_to_lose(queue, cluster(), RECORDS, {"g1"}, Consent(may_strand=may_strand))

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
@@ -61,7 +62,52 @@ def test_removed_user_is_expired_and_keeps_groups_given_by_hand_but_the_admin_is
         "ubuntu": Account(1000, 1000, groups=frozenset({"sudo"})),
     }
     assert commands({}, record, accounts) == ["usermod --groups=docker --expiredate=1 ada"]
-    assert commands({"ubuntu": {}}, record, {"ubuntu": accounts["ubuntu"]}) == []
+    accounts["ada"] = Account(20000, 20000, is_expired_by_us=True)
+    assert commands({"ubuntu": {}}, record, accounts) == []
+
+
+def test_former_user_gets_a_name_without_a_login_on_a_new_host_unless_the_id_is_taken():
+    record = record_of({"ada": {}})
+    assert commands({}, record, {}) == [
+        "groupadd --gid=20000 ada",
+        "useradd --no-create-home --no-log-init --shell=/bin/bash --uid=20000 --gid=20000 --password=* "
+        "--expiredate=1 ada",
+    ]
+    assert commands({}, record, {"local": Account(20000, 20000)}) == []
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.rstrip(b"\n"),
+        lambda text: text.replace(b"\n", b"\r\n"),
+        lambda text: b"\xef\xbb\xbf" + text,
+        lambda text: text.replace(b"\n", b" \n\t"),
+        lambda text: text * 2,
+    ],
+    ids=["no last line end", "CRLF", "byte-order mark", "white space", "twice"],
+)
+def test_replaced_key_goes_however_an_editor_saved_the_file(edit):
+    result = user_homes.with_keys(edit(user_homes.with_keys(b"", ["ssh-ed25519 OLD"])), ["ssh-ed25519 NEW"])
+    assert result.strip() == user_homes.with_keys(b"", ["ssh-ed25519 NEW"]).strip()
+
+
+def test_key_appended_to_our_last_line_stays():
+    text = user_homes.with_keys(b"", ["ssh-ed25519 OLD"]).rstrip() + b"ssh-ed25519 OWN\n"
+    assert user_homes.with_keys(text, []) == b"ssh-ed25519 OWN\n"
+
+
+def test_largest_file_of_unended_blocks_keeps_its_lines():
+    text = user_homes.BEGIN * (user_homes.LARGEST_KEY_FILE // len(user_homes.BEGIN))
+    once = user_homes.with_keys(text, [KEY])
+    assert once.endswith(text)
+    assert user_homes.with_keys(once, [KEY]) == once
+
+
+def test_pipe_in_place_of_the_keys_is_refused_without_waiting(tmp_path):
+    os.mkfifo(tmp_path / "authorized_keys")
+    with pytest.raises(OSError, match="no plain file"):
+        user_homes.read_keys(tmp_path / "authorized_keys")
 
 
 @pytest.mark.parametrize(

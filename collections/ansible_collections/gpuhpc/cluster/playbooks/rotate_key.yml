@@ -1,6 +1,8 @@
 ---
 - name: Run the preflight checks
   ansible.builtin.import_playbook: preflight.yml
+  vars:
+    common_playbook: playbooks/rotate_key.yml
 
 - name: Rotate the munge key
   hosts: "{{ ['slurm_controller', 'slurm_compute', 'slurm_login'] | select('in', groups) | list }}"
@@ -13,6 +15,8 @@
       ansible.builtin.include_role:
         name: gpuhpc.cluster.munge
         tasks_from: rotate
+      vars:
+        munge_makes_new_key: true
 
     - name: Sum up
       ansible.builtin.import_role:

@@ -25,6 +25,13 @@
       ansible.builtin.meta: end_play
       when: common_survey.differences | length == 0
 
+    - name: Recognise renamed hosts
+      ansible.builtin.import_role:
+        name: gpuhpc.cluster.common
+        tasks_from: relabel
+        rolespec_validate: false
+      tags: [always]
+
     - name: Change the partitions alone
       ansible.builtin.include_role:
         name: gpuhpc.cluster.slurm
@@ -60,6 +67,7 @@
     # A node is drained from its repartitioning until Slurm knows its new GPUs.
     - {role: gpuhpc.cluster.mig, tags: [mig]}
     - {role: gpuhpc.cluster.slurm, tags: [slurm, mig, accounting]}
+    - {role: gpuhpc.cluster.daily_backup, tags: [daily_backup]}
     - {role: gpuhpc.cluster.access, tags: [access]}
     - {role: gpuhpc.cluster.selinux, tags: [selinux]}
     - {role: gpuhpc.cluster.guide, tags: [guide, slurm, mig, partitions]}

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import shlex
+from pathlib import Path
 from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..plugin_utils._report import journal
+from ..plugin_utils._report import commands, journal
 from ..plugin_utils._report.run_summary import ACTIONS
+from ..plugin_utils._roles import declarations
 
 KINDS = ("change", "action", "note", "pending", "next")
 OPTIONS = {
@@ -24,10 +25,11 @@ class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: Any = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
         options = self.validate_argument_spec(OPTIONS)[1]
-        if options["next"] and "awx_job_id" not in task_vars:
-            inventories = [f"-i {shlex.quote(source)}" for source in task_vars["ansible_inventory_sources"]]
-            options["next"] = " ".join(["ansible-playbook", *inventories, options["next"]])
+        if options["next"]:
+            options["next"] = commands.playbook(options["next"], task_vars)
         hosts = [task_vars["inventory_hostname"]] if options["hosts"] is None else options["hosts"]
+        role = Path(task_vars.get("role_path", "")).name
+        title = declarations.load(role).title if declarations.is_declared(role) else ""
         for kind in filter(options.get, KINDS):
-            journal.add(hosts or [journal.CLUSTER], kind, options[kind])
+            journal.append([journal.Entry(host, kind, options[kind], title) for host in hosts or [journal.CLUSTER]])
         return {"changed": False}

@@ -12,10 +12,11 @@ from ansible.module_utils.common.validation import check_type_list
 from ..module_utils._accounting import accounting_settings
 from ..module_utils._base.errors import ClusterError
 from ..module_utils._gpu import nvlink
+from ..module_utils._slurm import munge_keys
 from ..module_utils._slurm_conf import cluster_addresses, conf_text
 from ..plugin_utils._builds import build_inputs, mpich_plan, slurm_plan, source_checks
 from ..plugin_utils._gpu_stack import cuda_choice, driver_plan, fleet
-from ..plugin_utils._inventory import addressing, fact_packing, saved_nodes, user_setting
+from ..plugin_utils._inventory import addressing, fact_packing, naming, saved_nodes, user_setting
 from ..plugin_utils._inventory.site import cluster_members
 from ..plugin_utils._maintenance import maintenance_plan
 from ..plugin_utils._mig import mig_setting
@@ -45,6 +46,10 @@ def new_addresses(known: Mapping[str, Any], controller: str, hostvars: Any) -> d
         for host, each in known.items()
         if host != controller and each["address"] != recorded.get(each["name"], {}).get("address")
     }
+
+
+def renames(known: Mapping[str, Any], controller: str, hostvars: Any) -> dict[str, dict[str, str]]:
+    return naming.renames({host: each["name"] for host, each in known.items()}, recorded_hosts(controller, hostvars))
 
 
 def addresses(in_run: Mapping[str, Any], controller: str, hostvars: Any) -> dict[str, Any]:
@@ -108,6 +113,7 @@ class FilterModule:
             "_has_quota": accounting_settings.has_quota,
             "_hosts_by_action": run_summary.hosts_by_action,
             "_identities": identities,
+            "_key_mark": munge_keys.mark_of_setting,
             "_maintenance_plan": as_dict(maintenance_plan.decide),
             "_mig_plan": mig_setting.plan,
             "_mpich_plan": as_dict(mpich_plan.decide),
@@ -115,6 +121,7 @@ class FilterModule:
             "_nfs_shares": sharing_checks.shares,
             "_nvlink_summary": nvlink.summary,
             "_recorded_hosts": recorded_hosts,
+            "_renames": renames,
             "_runfile_in_bundle": source_checks.runfile_in_bundle,
             "_saved_records": saved_nodes.records,
             "_slurm_build": as_dict(slurm_plan.build),

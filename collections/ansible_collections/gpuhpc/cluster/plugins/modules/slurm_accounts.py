@@ -7,7 +7,7 @@ short_description: Keep Slurm's accounts, their members, shares and GPU quotas
 description:
   - Runs beside slurmdbd. It registers the cluster, enrols the members of groups, and stores the settings for the timer
     that repeats this.
-  - A user who has jobs is removed only once they have ended.
+  - A user who has jobs is removed only once they have ended. A queued job moves into its user's new account.
 notes:
   - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
@@ -20,6 +20,11 @@ options:
     description: By group, the users that a real run would have put there by now. It counts only in check mode.
     type: dict
     default: {}
+  accept_job_loss:
+    description: The ids of the jobs that a quota may strand, and ranges of them.
+    type: list
+    elements: str
+    default: []
 """
 
 EXAMPLES = """

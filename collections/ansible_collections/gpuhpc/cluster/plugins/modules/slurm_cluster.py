@@ -8,6 +8,7 @@ description:
   - Runs on the Slurm controller. Under one lock it merges the given records with the stored ones, generates the
     C(NodeName) and C(PartitionName) lines, has Slurm parse the result, installs all files together and makes slurmctld
     load them. If slurmctld refuses, the previous files and records come back.
+  - While there are jobs, a throwaway slurmctld tries the files first. A change that would lose a job is refused.
   - A node with a job keeps its old line until a later run. One that has lost hardware is drained and keeps its record.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
@@ -37,6 +38,15 @@ options:
     type: list
     elements: str
     default: []
+  accept_job_loss:
+    description: The ids of the jobs that the change may end or strand, and ranges of them.
+    type: list
+    elements: str
+    default: []
+  strand_jobs:
+    description: Where a node changes, go on although no node would suit some queued jobs.
+    type: bool
+    default: false
   preview:
     description: Only generate the files from the options. Needs neither Slurm nor root, and reads no stored record.
     type: bool
@@ -57,6 +67,8 @@ reshaped: {description: Nodes whose change needs them idle., returned: success, 
 pending: {description: Busy nodes that kept their old line., returned: success, type: list, elements: str}
 added: {description: Hosts that had no record before., returned: success, type: list, elements: str}
 controller_action: {description: "What slurmctld needs: nothing, reconfigure or restart.", returned: success, type: str}
+rehearsed: {description: Whether a throwaway slurmctld tried the change., returned: success, type: bool}
+lost_jobs: {description: The value for O(accept_job_loss)., returned: on that refusal, type: str}
 expected: {description: What the health check holds each given node against., returned: success, type: dict}
 has_new_sources: {description: Whether the firewalls must let more in., returned: success, type: bool}
 controller_address: {description: Where nodes reach slurmctld., returned: success, type: str}

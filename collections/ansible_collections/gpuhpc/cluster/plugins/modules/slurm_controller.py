@@ -23,6 +23,8 @@ options:
       open: Lift the nodes' drains that have O(reason).
       close: Drain the nodes, and fail if a job runs on one. Does nothing while slurmctld is down.
       close_if_quiet: Drain the nodes, unless a job runs anywhere in the cluster.
+      stop_for_key: Stop both, unless a node that is not among O(hosts) has jobs.
+      start_with_key: Start both, likewise.
   hosts:
     description: The nodes' inventory names. If omitted, all for V(close), and none otherwise.
     type: list
@@ -52,14 +54,18 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._lifecycle import controller
+from ..module_utils._lifecycle import controller, key_rotation
 from ..module_utils._slurm.slurmctld import Slurmctld
 
 ACTIONS = {"stop": controller.stop, "start": controller.start, "open": controller.reopen, "close": controller.close}
+KEY_ACTIONS = {"stop_for_key": key_rotation.stop, "start_with_key": key_rotation.start}
 
 
 def act(module: Any) -> dict[str, Any]:
     action, hosts, slurm = module.params["action"], module.params["hosts"], Slurmctld()
+    if action in KEY_ACTIONS:
+        KEY_ACTIONS[action](slurm, hosts or [])
+        return {"changed": True}
     if action == "close" and not slurm.is_running():
         return {"changed": False}
     if action == "close_if_quiet":
@@ -71,7 +77,7 @@ def act(module: Any) -> dict[str, Any]:
 
 def main() -> None:
     options = {
-        "action": {"type": "str", "required": True, "choices": [*ACTIONS, "close_if_quiet"]},
+        "action": {"type": "str", "required": True, "choices": [*ACTIONS, "close_if_quiet", *KEY_ACTIONS]},
         "hosts": {"type": "list", "elements": "str"},
         "reason": {"type": "str", "default": "its Slurm is uninstalled"},
     }

@@ -27,6 +27,11 @@ options:
     description: Go on although no other node suits some queued jobs.
     type: bool
     default: false
+  accept_job_loss:
+    description: The ids of the jobs that the removal may end or strand, and ranges of them.
+    type: list
+    elements: str
+    default: []
   wait_seconds:
     description: How long to wait for running jobs.
     type: int
@@ -41,6 +46,7 @@ EXAMPLES = """
 
 RETURN = """
 hosts: {description: The inventory names of the removed hosts., returned: success, type: list, elements: str}
+names: {description: Their names in Slurm., returned: success, type: list, elements: str}
 is_waiting: {description: Only running jobs are in the way., returned: on that failure, type: bool}
 """
 
@@ -53,7 +59,8 @@ from ..module_utils._base.errors import ClusterError
 from ..module_utils._base.module_main import finish
 from ..module_utils._base.records import RecordStore
 from ..module_utils._lifecycle import removal
-from ..module_utils._lifecycle.cluster_change import ClusterChange
+from ..module_utils._lifecycle.cluster_change import ClusterChange, Consent
+from ..module_utils._slurm import job_losses
 from ..module_utils._slurm.slurmctld import Slurmctld
 
 
@@ -67,15 +74,21 @@ def remove(module: Any) -> dict[str, Any]:
         raise ClusterError("The controller cannot be removed. To end its jobs, take it out of slurm_compute instead.")
     if nodes.keys() <= names:
         raise ClusterError("Slurm needs one node. Add another first, or use playbooks/uninstall.yml.")
-    removal.refuse_to_lose(queue, cluster, records, names, options["strand_jobs"])
+    consent = Consent(job_losses.parse_ids(options["accept_job_loss"]), options["strand_jobs"])
+    removal.refuse_to_lose(queue, cluster, records, names, consent)
     hosts = [records[name]["inventory_name"] if name in records else name for name in sorted(names)]
     if module.check_mode:
-        return {"changed": bool(names & {*records, *nodes}), "hosts": hosts}
+        if not any(names.intersection(job.nodes) for job in queue):
+            ClusterChange(store, Path("/etc/slurm"), slurm, True, consent).apply(None, [], [], names)
+        return {"changed": bool(names & {*records, *nodes}), "hosts": hosts, "names": sorted(names)}
     removal.drain_and_wait(slurm, names & nodes.keys(), options["wait_seconds"])
     with store.locked():
-        removal.refuse_to_lose(removal.read_queue(slurm), cluster, records, names, options["strand_jobs"])
-        result = ClusterChange(store, Path("/etc/slurm"), slurm, check_mode=False).apply(None, [], [], names)
-    return {"hosts": hosts, **{key: result[key] for key in ("changed", "diff", "warnings")}}
+        try:
+            result = ClusterChange(store, Path("/etc/slurm"), slurm, False, consent).apply(None, [], [], names)
+        except ClusterError:
+            slurm.undrain(name for name in names & nodes.keys() if "DRAIN" not in nodes[name].flags)
+            raise
+    return {"hosts": hosts, "names": sorted(names), **{key: result[key] for key in ("changed", "diff", "warnings")}}
 
 
 def main() -> None:
@@ -83,6 +96,7 @@ def main() -> None:
         "hosts": {"type": "list", "elements": "str", "required": True},
         "inventory": {"type": "list", "elements": "str", "default": []},
         "strand_jobs": {"type": "bool", "default": False},
+        "accept_job_loss": {"type": "list", "elements": "str", "default": []},
         "wait_seconds": {"type": "int", "default": 0},
     }
     finish(AnsibleModule(options, supports_check_mode=True), remove)

@@ -49,6 +49,7 @@ parts:
     args:
       settings: "{{ _accounting_settings }}"
       planned_members: "{{ users_ids.members | default({}) }}"
+      accept_job_loss: "{{ slurm_accept_job_loss | default([]) | gpuhpc.cluster._as_list }}"
     says: Slurm's accounts, members and quotas brought up to date
   timers:
     files:

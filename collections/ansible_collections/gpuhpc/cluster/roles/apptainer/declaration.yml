@@ -1,5 +1,6 @@
 ---
 title: Apptainer
+jobs_need: true
 when: _apptainer_applies
 parts:
   epel:

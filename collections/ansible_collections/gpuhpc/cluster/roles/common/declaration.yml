@@ -18,5 +18,6 @@ survey:
     common_full_run asks for it: common_full_run | bool
     dpkg was interrupted: common_host.dpkg_was_interrupted
     the slurm account is missing: none in [common_host.slurm_account.uid, common_host.slurm_account.gid]
+    a host has a new name: common_renames | length > 0
     the cluster is new: common_controller_facts.recorded_controller is none
     a restore or an adoption is unfinished: common_controller_facts.takeover is not none

@@ -1,5 +1,6 @@
 ---
 title: CUDA
+jobs_need: true
 when: _cuda_applies
 uninstall: keep
 survey:

@@ -1,5 +1,6 @@
 ---
 title: Lmod
+jobs_need: true
 when: _lmod_applies
 uninstall: keep
 parts:

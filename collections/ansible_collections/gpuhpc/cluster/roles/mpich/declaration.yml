@@ -1,5 +1,6 @@
 ---
 title: MPICH
+jobs_need: true
 when: _mpich_applies
 uninstall: keep
 downloads:

@@ -1,6 +1,9 @@
 ---
 title: munge
 when: munge_enabled | bool
+survey:
+  pending:
+    a new key has not reached all hosts: munge_enabled | bool and common_host.has_unfinished_rotation
 parts:
   controllers_key:
     stage: before

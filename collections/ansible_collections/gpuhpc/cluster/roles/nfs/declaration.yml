@@ -1,5 +1,6 @@
 ---
 title: NFS
+jobs_need: true
 when: nfs_enabled | bool
 uninstall: keep
 survey:

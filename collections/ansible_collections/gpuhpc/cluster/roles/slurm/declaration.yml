@@ -91,6 +91,8 @@ parts:
       nodes: "{{ _slurm_records }}"
       cluster: "{{ _slurm_new_settings or omit }}"
       accept_hardware: "{{ slurm_accept_hardware | gpuhpc.cluster._as_list }}"
+      accept_job_loss: "{{ slurm_accept_job_loss | gpuhpc.cluster._as_list }}"
+      strand_jobs: "{{ mig_strand_jobs | default(false) }}"
     register: _slurm_cluster
     pending: _slurm_cluster.alarms | length > 0 or _slurm_cluster.pending | length > 0
 

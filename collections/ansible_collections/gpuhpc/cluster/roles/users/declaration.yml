@@ -20,3 +20,8 @@ parts:
       # A server in the cluster does that on its own disk.
       network_homes: "{{ common_is_controller and nfs_server | default('') not in groups | gpuhpc.cluster._cluster_members }}"
     says: users' accounts, homes and keys brought up to date
+  arrivals:
+    stage: after
+    when: _users_apply
+    module: user_arrivals
+    args: {hosts: "{{ ansible_play_batch }}"}

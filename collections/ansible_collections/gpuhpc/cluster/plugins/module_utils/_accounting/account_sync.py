@@ -8,7 +8,7 @@ import pwd
 import re
 import tempfile
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -18,16 +18,19 @@ from .._base.errors import ClusterError
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
 from .._host.host_system import lookup
+from .._slurm import job_losses, job_updates
 from .._slurm.slurmctld import Slurmctld, forget_cluster_id
 from .._slurm_conf import conf_text, config_files
 from .._slurm_conf.conf_text import Settings
-from . import account_plan, accounting_settings
+from . import account_plan, accounting_settings, database, queued_jobs
 from .account_plan import Limits, Stored
 
 HOMES = Path("/home")
 SLURM_CONF = Path("/etc/slurm/slurm.conf")
 # After an upgrade, slurmdbd converts its tables before it answers.
 PATIENCE_SECONDS = 3600
+CHECK_SECONDS = 20
+NEWS_SECONDS = 10
 
 
 class Sacctmgr:
@@ -42,15 +45,17 @@ class Sacctmgr:
     def change(self, arguments: list[str]) -> None:
         run(["sacctmgr", "--immediate", *arguments], environment=self.environment)
 
-    def show(self, *arguments: str) -> list[list[str]]:
-        listing = run(["sacctmgr", "--noheader", "--parsable2", "show", *arguments], environment=self.environment)
+    def show(self, *arguments: str, timeout: float = 120) -> list[list[str]]:
+        listing = run(["sacctmgr", "--noheader", "--parsable2", "show", *arguments], timeout, self.environment)
         return [line.split("|") for line in listing.splitlines()]
 
-    def clusters(self) -> list[str]:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+    def clusters(self, seconds: int = PATIENCE_SECONDS) -> list[str]:
+        deadline = time.monotonic() + seconds
         while True:
+            # slurmdbd waits for its database for ever, and its clients with it.
+            database.require()
             try:
-                return [row[0] for row in self.show("cluster", "format=cluster")]
+                return [row[0] for row in self.show("cluster", "format=cluster", timeout=CHECK_SECONDS)]
             except ClusterError:
                 if time.monotonic() > deadline or not attempt(["systemctl", "is-active", "slurmdbd"]).ok:
                     log = attempt(["journalctl", "--unit=slurmdbd", "--lines=12", "--output=cat"]).stdout
@@ -108,54 +113,58 @@ def members_after_run(group: str, enrolled: Collection[str], planned: Mapping[st
     return [*([] if is_new else members_of(group, enrolled)), *planned.get(group, [])]
 
 
-def users_with_jobs() -> set[str] | None:
-    """The users who have jobs, or None when slurmctld cannot say."""
-    queue = Slurmctld().queue()
-    return None if queue is None else {job.user for job in queue if not job.has_ended}
-
-
 def read_slurm_conf() -> Settings:
     return conf_text.file_settings(file_set.read(SLURM_CONF) or "")
 
 
-def refuse_to_strand(users: set[str]) -> None:
-    if stranded := sorted(users - {"root"}):
-        raise ClusterError(
-            f"With a GPU quota only members of accounts may run jobs, and {', '.join(stranded)} would lose theirs. "
-            "Add them to accounting_accounts, or wait until their jobs have ended."
-        )
+def carry_over(moves: job_updates.Updates) -> list[list[str]]:
+    """Returns what it did. slurmctld learns of new members a moment after the database."""
+    deadline = time.monotonic() + NEWS_SECONDS
+    while (refused := job_updates.apply(moves)) and time.monotonic() < deadline:
+        time.sleep(1)
+    return [["scontrol", "update", f"JobId={job}", *moves[job]] for job in moves if job not in refused]
 
 
 def converge(
-    settings: Mapping[str, Any], check_mode: bool = False, planned: Mapping[str, list[str]] | None = None
+    settings: Mapping[str, Any],
+    check_mode: bool = False,
+    planned: Mapping[str, list[str]] | None = None,
+    lost_jobs: Sequence[range] | None = None,
 ) -> list[list[str]]:
-    """Returns the commands that it took."""
+    """Returns the commands that it took. With `lost_jobs`, it refuses to strand any others."""
     slurm_conf = read_slurm_conf()
     if (name := conf_text.value_of(slurm_conf, "ClusterName")) not in (None, settings["cluster"]):
         raise ClusterError(f"Slurm's saved state belongs to the cluster '{name}'. Keep that name.")
-    busy = users_with_jobs()
+    queue = Slurmctld().queue()
+    jobs = [job for job in queue or [] if not job.has_ended]
+    busy = {job.user for job in jobs}
     has_quota = accounting_settings.has_quota(settings["accounts"])
+    was_enforced = "accountingstorageenforce" in slurm_conf
     with tempfile.TemporaryDirectory() as folder:
         slurmdbd = Sacctmgr(folder, settings["cluster"], settings["port"])
-        is_new = settings["cluster"] not in slurmdbd.clusters()
+        is_new = settings["cluster"] not in slurmdbd.clusters(CHECK_SECONDS if check_mode else PATIENCE_SECONDS)
         stored = slurmdbd.stored()
         enrolled = {user for _account, user in stored.associations if user}
         goal = account_plan.wanted(
             settings["accounts"], lambda group: members_after_run(group, enrolled, planned or {})
         )
-        if has_quota and "accountingstorageenforce" not in slurm_conf:
-            refuse_to_strand((busy or set()) - {user for _account, user in (*goal, *stored.associations)})
+        if has_quota and lost_jobs is not None:
+            job_losses.refuse(queued_jobs.losses(jobs, stored, goal, was_enforced), lost_jobs, ["accounting_accounts"])
         commands = [["add", "cluster", settings["cluster"]]] if is_new else []
-        commands += account_plan.commands(stored, goal, settings["cluster"], lambda user: busy is None or user in busy)
+        commands += account_plan.commands(stored, goal, settings["cluster"], lambda user: queue is None or user in busy)
         # Otherwise a job that alone exceeds a quota would wait for ever.
         if has_quota and "DenyOnLimit" not in str(slurmdbd.show("qos", "normal", "format=flags")):
             commands.append(["modify", "qos", "normal", "set", "flags+=DenyOnLimit"])
-        if not check_mode:
-            if is_new or not config_files.uses_slurmdbd(slurm_conf):
-                forget_cluster_id(slurm_conf)
-            for command in commands:
-                slurmdbd.change(command)
-            # It tells the database of GPU types only when it starts.
-            if is_new and busy is not None and config_files.uses_slurmdbd(slurm_conf):
-                Slurmctld().reconfigure()
-    return commands
+        if check_mode:
+            return commands
+        if is_new or not config_files.uses_slurmdbd(slurm_conf):
+            forget_cluster_id(slurm_conf)
+        for command in commands:
+            slurmdbd.change(command)
+    if queue is None or not config_files.uses_slurmdbd(slurm_conf):
+        return commands
+    # It tells the database of GPU types only when it starts.
+    if is_new:
+        Slurmctld().reconfigure()
+    accounts = queued_jobs.accounts_after(jobs, stored, goal)
+    return commands + carry_over(queued_jobs.moves(jobs, accounts, has_quota or was_enforced))

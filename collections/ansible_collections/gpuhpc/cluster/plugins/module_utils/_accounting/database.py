@@ -22,6 +22,17 @@ def sql(statements: str, *options: str) -> Result:
     return attempt(["mariadb", *options, "--batch", "--connect-timeout=20"], stdin=statements)
 
 
+def is_away() -> str:
+    """Why the server does not answer, if so."""
+    result = sql("DO 0;", LOGIN)
+    return "" if result.ok else result.output.splitlines()[-1]
+
+
+def require() -> None:
+    if cause := is_away():
+        raise ClusterError(f"The accounting database does not answer: {cause}. site.yml starts the controller's own.")
+
+
 def install_secret(path: Path, text: str, owner: str, check_mode: bool) -> bool:
     if file_set.read(path) == text and path.stat().st_mode & 0o7777 == 0o600 and path.owner() == owner:
         return False

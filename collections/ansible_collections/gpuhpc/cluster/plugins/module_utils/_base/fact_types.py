@@ -120,6 +120,9 @@ class HostFacts(TypedDict):
     is_login_host: bool
     slurm_node_name: str | None
     running_jobs: list[str]
+    munge_key_mark: str | None
+    has_unfinished_rotation: bool
+    shared_settings: dict[str, dict[str, Any]]
     foreign_slurm: str | None
     has_slurm_pam: bool
     kept_settings: dict[str, Any]

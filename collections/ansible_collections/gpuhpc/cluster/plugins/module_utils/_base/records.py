@@ -27,7 +27,7 @@ class RecordStore:
     def __init__(self, folder: Path = Path("/var/lib/gpuhpc/records")) -> None:
         self.folder = folder
         self.cluster_path = folder / "cluster.json"
-        # Exists while the files on disk may be ahead of what slurmctld has loaded.
+        # Exists while the files on disk may be ahead of what slurmctld has loaded, and holds that slurm.conf.
         self.reload_marker = folder / "reload-needed"
 
     def node_path(self, name: str) -> Path:

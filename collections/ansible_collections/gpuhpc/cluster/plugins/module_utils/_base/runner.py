@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from .errors import ClusterError
 
+NOT_STARTED = 126
 NOT_FOUND = 127
 TIMED_OUT = 124
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
@@ -62,6 +63,8 @@ def attempt(
         )
     except FileNotFoundError:
         return Result(NOT_FOUND, "", f"{command[0]} is not installed")
+    except OSError as error:
+        return Result(NOT_STARTED, "", f"{command[0]} cannot be started: {error.strerror}")
     except subprocess.TimeoutExpired:
         return Result(TIMED_OUT, "", f"{command[0]} did not end within {timeout:g} s")
     return Result(done.returncode, done.stdout, done.stderr)

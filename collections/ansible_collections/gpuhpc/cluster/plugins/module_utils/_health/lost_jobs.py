@@ -10,11 +10,11 @@ import os
 import time
 from pathlib import Path
 
-from .._base.runner import attempt, run
+from .._base.runner import run
+from .._slurm import step_processes
 from .._slurm.slurmctld import OUR_REASON, Slurmctld
 
 HAS_LOOKED = Path("/run/gpuhpc/looked-for-lost-jobs")
-PROCESSES = Path("/proc")
 # Not CONFIGURING: such a job waits for this very boot.
 STARTED = ("RUNNING", "SUSPENDED", "STOPPED")
 START_TICKS_FIELD = 19
@@ -24,11 +24,6 @@ def boot_time() -> float:
     """When process 1 started, since a container shares the kernel's boot time."""
     ticks = int(Path("/proc/1/stat").read_bytes().rpartition(b")")[2].split()[START_TICKS_FIELD])
     return time.time() - time.clock_gettime(time.CLOCK_BOOTTIME) + ticks / os.sysconf("SC_CLK_TCK")
-
-
-def has_live_steps() -> bool:
-    """Whether a step runs, by the processes' titles: under cgroup v2 an idle node has `slurmstepd infinity`."""
-    return attempt(["grep", "-qs", r"^slurmstepd: \[", *map(str, PROCESSES.glob("[0-9]*/cmdline"))]).ok
 
 
 def started_before(moment: float, name: str) -> list[str]:
@@ -46,6 +41,6 @@ def report(slurm: Slurmctld, name: str) -> None:
         return
     HAS_LOOKED.touch()
     # Times alone could condemn live jobs: a paused virtual machine seems to have booted later than it did.
-    if not has_live_steps() and started_before(boot_time(), name):
+    if not step_processes.read() and started_before(boot_time(), name):
         state = slurm.nodes(name)[name]
         slurm.set_down(name, (state.is_held and state.reason) or OUR_REASON + "rebooted under its jobs")

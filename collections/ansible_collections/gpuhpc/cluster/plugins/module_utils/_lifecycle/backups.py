@@ -14,13 +14,13 @@ from .._base.errors import ClusterError
 from .._base.formats import Format
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
-from .._slurm import host_slurm, recovery
+from .._slurm import host_slurm, munge_keys, recovery
 from .._slurm.slurmctld import Slurmctld
 from .._slurm_conf import conf_reader, conf_text
 
 MANIFEST = Path("/var/lib/gpuhpc/backup.json")
 FORMAT = Format("backup", ("kept", "running_jobs"), "Use another archive of playbooks/backup.yml.")
-KEY = Path("/etc/munge/munge.key")
+KEY = munge_keys.PATH
 # slurmctld writes a change out within five.
 SAVE_SECONDS = 6
 TAR_SECONDS = 3600
@@ -57,7 +57,7 @@ def pack(folder: Path, prefix: str, paths: Iterable[Path], staged: Mapping[Path,
     raise ClusterError(f"No whole backup could be written to {folder}: {result.output[-500:]}")
 
 
-def write(folder: Path, slurm: Slurmctld) -> Path:
+def write(folder: Path, slurm: Slurmctld, prefix: str = "controller") -> Path:
     store, slurm_conf = RecordStore(), Path(host_slurm.CONFIGURATIONS[0])
     if not store.read_cluster():
         raise ClusterError("The controller is not set up yet. Run site.yml first.")
@@ -72,7 +72,7 @@ def write(folder: Path, slurm: Slurmctld) -> Path:
             staged[recovery.DUMP] = database_dumps.write({**accounting_settings.read(), "dump_folder": work}, "dump")
         time.sleep(0 if queue is None else max(asked + SAVE_SECONDS - time.monotonic(), 0))
         paths = [store.folder, slurm_conf.parent, KEY, accounting_settings.PATH, database.CLIENT_FILE, state]
-        return pack(folder, "controller", paths, staged, [state / "job_state", state / "node_state"])
+        return pack(folder, prefix, paths, staged, [state / "job_state", state / "node_state"])
 
 
 def read_manifest(archive: Path) -> dict[str, Any]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from .._base.errors import ClusterError
 from .._base.file_set import FileSet
 from .._base.record_types import ClusterRecord, Found, HostRecord
 from .._base.records import CLUSTER_FORMAT, HOST_FORMAT, RecordStore
-from .._slurm import change_guards, job_queue
+from .._slurm import change_guards, job_updates, missed_changes
 from .._slurm.change_guards import differing, reshaped_nodes
 from .._slurm.slurmctld import Slurmctld
 from .._slurm_conf import (
@@ -30,9 +32,23 @@ from .._slurm_conf.conf_text import Settings
 NEED_RESTART = ("SlurmctldHost", "SlurmctldPort", "SlurmdPort", "AuthType", "CredType", "StateSaveLocation")
 
 
+@dataclass(frozen=True)
+class Consent:
+    lost_jobs: Sequence[range] = ()
+    # Whether queued jobs may stay without a node that suits them, when nodes change or go.
+    may_strand: bool = False
+
+
 class ClusterChange:
-    def __init__(self, store: RecordStore, conf_dir: Path, slurm: Slurmctld, check_mode: bool) -> None:
+    def __init__(
+        self, store: RecordStore, conf_dir: Path, slurm: Slurmctld, check_mode: bool, consent: Consent | None = None
+    ) -> None:
         self.store, self.conf_dir, self.slurm, self.check_mode = store, conf_dir, slurm, check_mode
+        self.consent = consent or Consent()
+        # Off for a caller that only asks whether anything differs.
+        self.reviews_jobs = True
+        self.review_warnings: list[str] = []
+        self.has_rehearsed = False
         self.old_cluster = store.read_cluster()
         self.old_extra_files = self.old_cluster["extra_files"] if self.old_cluster else {}
         self.old_records = store.read_nodes()
@@ -41,6 +57,7 @@ class ClusterChange:
         self.alarms: dict[str, str] = {}
         self.pending: set[str] = set()
         self.drained: set[str] = set()
+        self.was_drained: set[str] = set()
         self.old_shapes = change_guards.configured_shapes(self.old_settings)
 
     def state_folder(self) -> Path | None:
@@ -58,10 +75,19 @@ class ClusterChange:
             if alarm:
                 self.alarms[name] = alarm
 
-    def spare_jobs(self, new_settings: Settings) -> None:
+    def refuse_to_split(self, new_settings: Settings, in_run: Collection[str], busy: Collection[str] | None) -> None:
+        """A node that is absent, silent and idle loses nothing. It takes no jobs until a run reaches it."""
+        keys = differing(self.old_settings, new_settings, change_guards.SHARED_BY_ALL_HOSTS)
+        if keys and (absent := self.old_shapes.keys() & self.records.keys() - set(in_run)):
+            states = {} if busy is None else self.slurm.nodes()
+            in_use = [name for name in absent if busy is None or name in busy or not states[name].registration_problem]
+            change_guards.refuse_to_cut_off(keys, in_use)
+
+    def spare_jobs(self, new_settings: Settings, in_run: Collection[str]) -> None:
         """Keeps the old line of each busy node. Our lock does not stop the scheduler: drain, then look again."""
         jobs = self.slurm.jobs()
         change_guards.refuse_harm(self.old_settings, new_settings, jobs)
+        self.refuse_to_split(new_settings, in_run, None if jobs is None else jobs.nodes)
         new_shapes = change_guards.configured_shapes(new_settings)
         unrecorded = self.old_shapes.keys() - self.old_records.keys()
         reshaped = reshaped_nodes(self.old_records, self.records)
@@ -69,6 +95,7 @@ class ClusterChange:
         idle = set() if jobs is None else reshaped - jobs.nodes
         if idle and not self.check_mode:
             self.drained = idle
+            self.was_drained = {name for name, state in self.slurm.nodes().items() if "DRAIN" in state.flags}
             self.slurm.drain(idle, "changing its definition")
             jobs = self.slurm.jobs()
             idle = set() if jobs is None else idle - jobs.nodes
@@ -77,6 +104,29 @@ class ClusterChange:
             raise ClusterError(f"{hostlist.fold(stuck)} may be running jobs, which this would end. Wait for them.")
         for name in self.pending:
             self.records[name] = self.old_records[name]
+
+    @contextmanager
+    def jobs_reviewed(self, cluster: ClusterRecord, files: Mapping[str, str], changes: FileSet) -> Iterator[None]:
+        loaded_conf = file_set.read(self.store.reload_marker)
+        loads_files = loaded_conf is not None or any(path.parent == self.conf_dir for path in changes.after)
+        if not (loads_files and self.reviews_jobs and self.state_folder()):
+            yield
+            return
+        # An unchanged run need not compile it.
+        from . import job_review
+
+        old_files = {
+            name: text for name in {*files, *self.old_extra_files} if (text := file_set.read(self.conf_dir / name))
+        }
+        old_files["slurm.conf"] = loaded_conf or old_files["slurm.conf"]
+        old = job_review.Side.of(old_files, self.old_cluster or cluster, self.old_records)
+        review = job_review.JobReview(
+            self.slurm, self.conf_dir, old, job_review.Side.of(files, cluster, self.records), self.check_mode
+        )
+        may_strand = self.consent.may_strand and bool(reshaped_nodes(self.old_records, self.records))
+        with review.passed(self.consent.lost_jobs, may_strand):
+            self.review_warnings, self.has_rehearsed = review.warnings, review.has_rehearsed
+            yield
 
     def install(self, changes: FileSet, new_settings: Settings) -> str:
         """Returns what slurmctld needed: nothing, reconfigure or restart."""
@@ -90,8 +140,8 @@ class ClusterChange:
             change_guards.refuse_full_disk(folder)
         if self.check_mode:
             return action
-        if must_load:
-            file_set.write_together({marker: ""})
+        if must_load and not marker.exists():
+            file_set.write_together({marker: file_set.read(self.conf_dir / "slurm.conf") or ""})
         changes.install()
         if must_load:
             try:
@@ -120,7 +170,7 @@ class ClusterChange:
         """Passes queued jobs through the new job_submit.lua, while the changed nodes are still drained."""
         sliced = [node for node in node_lines.compute_nodes(self.records).values() if node.slice_types]
         partitions = [each.name for each in partition_lines.parse(cluster["partitions"]) if each.members(sliced)]
-        refused = job_queue.resubmit_untyped(partitions) if partitions else []
+        refused = job_updates.resubmit_untyped(partitions) if partitions else []
         return (
             [f"Some of the queued jobs {','.join(refused)} name no GPU type, and may get a slice."] if refused else []
         )
@@ -132,6 +182,10 @@ class ClusterChange:
         wanted.update(
             {self.store.node_path(name): HOST_FORMAT.serialize(record) for name, record in self.records.items()}
         )
+        # Slurm refuses a job that excludes a node which it does not know.
+        nodes = {name for name, record in self.records.items() if record["found"]}
+        missed = {who: names & nodes for who, names in missed_changes.read(self.store).items()}
+        wanted.update(missed_changes.as_file(self.store, missed))
         wanted.update({self.conf_dir / name: None for name in self.old_extra_files})
         if self.has_our_submit_script():
             wanted.update({self.conf_dir / name: None for name in (job_submit.SCRIPT, job_submit.SITES_SCRIPT)})
@@ -187,16 +241,17 @@ class ClusterChange:
             if changes.after:
                 self.slurm.check(files, self.conf_dir)
                 if self.state_folder():
-                    self.spare_jobs(settings)
+                    self.spare_jobs(settings, [record["name"] for record in incoming])
             if self.pending:
                 files = config_files.render(cluster, self.records)
                 changes = self.file_changes(cluster, files)
-            action = self.install(changes, settings)
+            with self.jobs_reviewed(cluster, files, changes):
+                action = self.install(changes, settings)
         except ClusterError:
-            self.slurm.undrain(self.drained - self.alarms.keys())
+            self.slurm.undrain(self.drained - self.was_drained - self.alarms.keys())
             raise
         is_loaded = action != "nothing"
-        changed, warnings = is_loaded or bool(changes.after), self.warnings(cluster)
+        changed, warnings = is_loaded or bool(changes.after), self.review_warnings + self.warnings(cluster)
         if not self.check_mode:
             warnings += self.keep_queued_jobs_off_slices(cluster) if is_loaded else []
             for name, alarm in self.alarms.items():
@@ -205,6 +260,7 @@ class ClusterChange:
         return {
             "changed": changed,
             "controller_action": action,
+            "rehearsed": self.has_rehearsed,
             "summary": self.summary(changes, files["slurm.conf"], action) if changed else [],
             "diff": changes.diff(),
             "warnings": warnings,

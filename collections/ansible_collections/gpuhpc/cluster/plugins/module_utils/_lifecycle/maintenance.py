@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from .._base import hostlist
 from .._base.errors import ClusterError
-from .._base.record_types import ClusterRecord, HostRecord
+from .._base.record_types import ClusterRecord, Found, HostRecord
 from .._base.runner import run
 from .._slurm import job_queue
-from .._slurm.job_queue import Job
+from .._slurm.jobs import Job, can_run
 from .._slurm.slurmctld import WAITING_FOR_MAINTENANCE, Slurmctld
 from .._slurm_conf import conf_text, node_lines, partition_lines
 from .._slurm_conf.node_lines import Node
-from .._slurm_conf.partition_lines import Partition
 from . import maintenance_log
 
 CHANGING = "being changed"
@@ -44,16 +43,11 @@ def describe_blockers(jobs: Sequence[Job]) -> str:
 
 
 def describe_stranded(jobs: Sequence[Job]) -> str:
-    asks = listed([f"{job.id} of {job.user} ({','.join(map(str, job.requests))})" for job in jobs])
+    asks = listed([f"{job.id} of {job.user} ({','.join(map(str, job.requests)) or 'a feature'})" for job in jobs])
     return (
         f"These queued jobs ask for GPUs that would vanish: {asks}. "
         "Let them run first, or consent with -e mig_strand_jobs=true."
     )
-
-
-def can_run(jobs: Iterable[Job], partitions: Iterable[Partition], nodes: Collection[Node]) -> set[Job]:
-    members = {partition.name: partition.members(nodes) for partition in partitions}
-    return {job for job in jobs if any(job.fits(members.get(name, [])) for name in job.partitions)}
 
 
 def blockers_after(names: Collection[str], seconds: int) -> list[Job]:
@@ -87,7 +81,11 @@ class Maintenance:
         for name, host in self.hosts.items():
             record = self.records[name]
             if (devices := self.changes[host]) is not None:
-                after[name] = node_lines.from_record({**record, "found": {**record["found"], "detected_gpus": devices}})
+                found: Found = {**record["found"], "detected_gpus": devices}
+                # The feature that names the layout goes with it.
+                if devices != record["found"]["detected_gpus"]:
+                    found["mig_layout"] = "next"
+                after[name] = node_lines.from_record({**record, "found": found})
         return after
 
     def new_gres(self) -> dict[str, str | None]:
@@ -99,9 +97,9 @@ class Maintenance:
         """Queued jobs that some node suits now, and none afterwards."""
         before = node_lines.compute_nodes(self.records)
         after = {**before, **self.changed_nodes()}
-        waiting = [job for job in queue if job.is_pending and job.requests]
+        waiting = [job for job in queue if job.is_pending]
         lost = can_run(waiting, self.partitions, before.values()) - can_run(waiting, self.partitions, after.values())
-        return [job for job in waiting if job in lost]
+        return [job for job in waiting if job.id in lost]
 
     def survey(self) -> dict[str, Any]:
         queue = job_queue.read()

@@ -28,3 +28,12 @@ def editing() -> Iterator[Content]:
         yield log
         if log != read():
             file_set.write_together({PATH: FORMAT.serialize(log)})
+
+
+def rename(old: str, new: str) -> None:
+    """For a caller that holds the records' lock."""
+    log = read()
+    if old in log["begun"] or old in log["tasks_done"]:
+        log["begun"] = sorted({new if name == old else name for name in log["begun"]})
+        log["tasks_done"] = {new if name == old else name: done for name, done in log["tasks_done"].items()}
+        file_set.write_together({PATH: FORMAT.serialize(log)})

@@ -8,10 +8,12 @@ from collections.abc import Collection, Mapping, Sequence
 from .._base import hostlist
 from .._base.errors import ClusterError
 from .._base.record_types import ClusterRecord, HostRecord
-from .._slurm.job_queue import Job
+from .._slurm import job_losses
+from .._slurm.jobs import Job, can_run
 from .._slurm.slurmctld import WAITING_FOR_REMOVAL, Slurmctld
 from .._slurm_conf import node_lines, partition_lines
 from . import maintenance
+from .cluster_change import Consent
 
 TYPED_HOSTS = r"(?:[\w.-]+(?:\[\d{1,4}(?:-\d{1,4})?(?:,\d{1,4}(?:-\d{1,4})?)*\][\w.-]*)?,+)+"
 LONGEST_TEXT = 4096
@@ -34,24 +36,25 @@ def refuse_to_lose(
     cluster: ClusterRecord,
     records: Mapping[str, HostRecord],
     names: Collection[str],
-    may_strand: bool,
+    consent: Consent,
 ) -> None:
     def described(jobs: Sequence[Job]) -> str:
         return maintenance.listed([f"{job.id} of {job.user}" for job in jobs])
 
-    waiting = [job for job in queue if job.is_pending]
+    waiting = [job for job in queue if job.is_pending and not job_losses.is_accepted(job, consent.lost_jobs)]
     if bound := [job for job in waiting if any(name in names for name in job.required_nodes)]:
         raise ClusterError(
             f"These queued jobs name a node that would go, so Slurm would cancel them: {described(bound)}. Let them "
-            "run first, or free each with `scontrol update JobId=ID ReqNodeList=`."
+            "run first, or free each with `scontrol update JobId=ID ReqNodeList=`, or accept their loss with "
+            f"-e {job_losses.VARIABLE}={job_losses.fold_ids(bound)}"
         )
     before = list(node_lines.compute_nodes(records).values())
     after = [node for node in before if node.name not in names]
     partitions = partition_lines.parse(cluster["partitions"])
-    lost = maintenance.can_run(waiting, partitions, before) - maintenance.can_run(waiting, partitions, after)
-    if lost and not may_strand:
+    lost = can_run(waiting, partitions, before) - can_run(waiting, partitions, after)
+    if lost and not consent.may_strand:
         raise ClusterError(
-            f"No other node suits these queued jobs: {described([job for job in waiting if job in lost])}. Let them "
+            f"No other node suits these queued jobs: {described([job for job in waiting if job.id in lost])}. Let them "
             "run first, or consent with -e remove_strand_jobs=true; they then stay queued."
         )
 

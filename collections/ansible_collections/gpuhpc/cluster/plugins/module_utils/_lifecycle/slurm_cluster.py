@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from .._base.records import RecordStore
+from .._slurm import job_losses
 from .._slurm.slurmctld import NoSlurmctld, Slurmctld
-from .cluster_change import ClusterChange
+from .cluster_change import ClusterChange, Consent
 
 CLUSTER = {
     **{key: {"type": "dict", "required": True} for key in ("controller", "base_files", "partitions")},
@@ -19,6 +20,8 @@ OPTIONS: dict[str, Any] = {
     "cluster": {"type": "dict", "options": CLUSTER},
     "partitions": {"type": "dict"},
     "accept_hardware": {"type": "list", "elements": "str", "default": []},
+    "accept_job_loss": {"type": "list", "elements": "str", "default": []},
+    "strand_jobs": {"type": "bool", "default": False},
     "preview": {"type": "bool", "default": False},
 }
 
@@ -32,7 +35,9 @@ def apply(module: Any) -> dict[str, Any]:
         return {**result, "changed": False}
     store = RecordStore()
     with nullcontext() if module.check_mode else store.locked():
-        change = ClusterChange(store, Path("/etc/slurm"), Slurmctld(), module.check_mode)
+        consent = Consent(job_losses.parse_ids(options["accept_job_loss"]), options["strand_jobs"])
+        change = ClusterChange(store, Path("/etc/slurm"), Slurmctld(), module.check_mode, consent)
+        change.reviews_jobs = not getattr(module, "is_survey", False)
         if options["partitions"] is not None:
             return change.replace_partitions(options["partitions"])
         return change.apply(*request)

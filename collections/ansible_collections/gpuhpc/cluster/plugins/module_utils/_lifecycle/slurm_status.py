@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import Any
 
 from .._base.records import RecordStore
+from .._slurm import missed_changes
 from .._slurm.slurmctld import NodeState, Slurmctld
+from .._users import user_record
 from . import history, maintenance_log
 from .readiness import UNLISTED
 
@@ -20,11 +23,22 @@ def word_for(state: NodeState, has_jobs: bool) -> str:
     return "busy" if has_jobs else "idle"
 
 
+def missed_by_node() -> dict[str, list[str]]:
+    """For each node that has missed a change, whose jobs are kept off it."""
+    result = defaultdict(list)
+    if missed := missed_changes.read(RecordStore()):
+        users = {str(ids["uid"]): name for name, ids in user_record.read()["users"].items()}
+        for who, nodes in missed.items():
+            for name in nodes:
+                result[name].append(who if who == missed_changes.EVERYONE else f"user {users.get(who, who)}")
+    return result
+
+
 def apply(module: Any) -> dict[str, Any]:
     slurm = Slurmctld()
     jobs, begun = slurm.jobs(), maintenance_log.read()["begun"]
     states = slurm.nodes() if jobs else {}
-    hosts = {}
+    hosts, missed = {}, missed_by_node()
     for name, record in RecordStore().read_nodes().items():
         if record["found"]:
             state, has_jobs = states.get(name, UNLISTED), jobs is None or name in jobs.nodes
@@ -33,6 +47,8 @@ def apply(module: Any) -> dict[str, Any]:
                 "state": word_for(state, has_jobs) if jobs else "unknown",
                 "reason": reason if jobs else "slurmctld does not answer",
                 "has_jobs": has_jobs,
+                **({"missed": missed[name]} if name in missed else {}),
             }
     count = module.params["last_runs"]
-    return {"changed": False, "hosts": hosts, "history": history.read()[-count:] if count > 0 else []}
+    past = history.read()[-count:] if count > 0 else []
+    return {"changed": False, "hosts": hosts, "history": past, "is_stopped": bool(hosts) and not slurm.is_running()}

@@ -141,6 +141,12 @@ def restore_accounting(dump: Path) -> None:
     sys.stdout.write(f"Restored. What the database held before is in {previous}\n")
 
 
+def back_up(folder: Path, keep: int) -> None:
+    from .._lifecycle import daily_backups
+
+    sys.stdout.write(f"{daily_backups.write(folder, keep, Slurmctld())}\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="gpuhpc-node")
     commands = parser.add_subparsers(required=True, metavar="ACTION")
@@ -159,6 +165,10 @@ def main() -> None:
     restore = commands.add_parser("restore-accounting", help="replace the accounting database with a dump")
     restore.add_argument("dump", type=Path)
     restore.set_defaults(action=restore_accounting)
+    backup = commands.add_parser("back-up", help="back up the controller; a timer runs it")
+    backup.add_argument("folder", type=Path)
+    backup.add_argument("--keep", type=int, required=True)
+    backup.set_defaults(action=back_up)
     health = commands.add_parser("health", help="drain or resume this node; /etc/slurm/hooks/health runs it")
     health.add_argument("--fatal-xids", type=int, nargs="*", required=True)
     health.add_argument("--seconds", type=int, required=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 import syslog
@@ -27,6 +28,7 @@ JOBS, SLURMS_OWN, USERS = "gpuhpc/jobs", "gpuhpc/tmp", "users"
 MISSING = "its scratch disk is missing"
 ACCEPT_LOSS = "Repair it, or set ephemeral_disk_required: false to run jobs without one."
 REMOVAL_SECONDS = 3600
+LEAST_FREE_BYTES, LEAST_FREE_INODES = 16 << 20, 100
 
 
 @dataclass(frozen=True)
@@ -137,12 +139,25 @@ def is_laid_out(top: Path) -> bool:
 
 
 def give(folder: Path, uid: int, gid: int) -> None:
-    with suppress(FileExistsError):
+    try:
         folder.mkdir(mode=0o700)
         os.chown(folder, uid, gid, follow_symlinks=False)
+    except OSError as error:
+        if error.errno not in (errno.EEXIST, errno.ENOSPC, errno.EDQUOT, errno.EMLINK):
+            raise
+
+
+def is_full(top: Path) -> bool:
+    space = os.statvfs(top)
+    # Some file systems count no inodes.
+    return space.f_bavail * space.f_frsize < LEAST_FREE_BYTES or (space.f_favail < LEAST_FREE_INODES < space.f_files)
 
 
 def start_job(top: Path, job: int, user: str, uid: int, gid: int) -> None:
+    """A job that gets no folder uses /tmp. A drain would punish all users, and keep the owner from cleaning up."""
+    if is_full(top):
+        syslog.syslog(syslog.LOG_WARNING, f"gpuhpc: {top} is full, so job {job} has no scratch")
+        return
     with roots_folder(top, JOBS) as jobs, roots_folder(top, USERS) as users:
         give(jobs / str(job), uid, gid)
         give(users / user, uid, gid)

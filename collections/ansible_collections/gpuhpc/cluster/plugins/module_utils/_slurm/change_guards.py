@@ -19,6 +19,11 @@ FIXED_WHILE_JOBS_EXIST = (
     *("StateSaveLocation", "SelectType", "SwitchType"),
     *("ProctrackType", "SlurmdSpoolDir", "AuthType", "CredType"),
 )
+# A host that keeps the old value of one of these is cut off.
+SHARED_BY_ALL_HOSTS = (
+    *("SlurmctldPort", "SlurmdPort", "SrunPortRange", "SlurmUser", "SlurmdUser"),
+    *("AuthType", "AuthInfo", "CredType", "HashPlugin", "TLSType"),
+)
 SPARE_STATE_BYTES = 8 << 20
 
 
@@ -41,9 +46,17 @@ def refuse_harm(old: Settings, new: Settings, jobs: Jobs | None) -> None:
         raise ClusterError(f"Slurm's saved state belongs to the cluster '{name}'. Keep that name.")
     if (jobs is None or jobs.partitions) and (keys := differing(old, new, FIXED_WHILE_JOBS_EXIST)):
         raise ClusterError(f"Changing {', '.join(keys)} would lose jobs. {wait}")
-    removed = partition_names(old) - partition_names(new)
-    if in_use := removed if jobs is None else removed & jobs.partitions:
-        raise ClusterError(f"Removing the partition {', '.join(sorted(in_use))} would lose its jobs. {wait}")
+    # While slurmctld answers, each job is judged by itself.
+    if jobs is None and (removed := partition_names(old) - partition_names(new)):
+        raise ClusterError(f"Removing the partition {', '.join(sorted(removed))} would lose its jobs. {wait}")
+
+
+def refuse_to_cut_off(keys: Collection[str], absent: Collection[str]) -> None:
+    if keys and absent:
+        raise ClusterError(
+            f"A new {', '.join(keys)} would cut off {hostlist.fold(absent)}, which this run lacks or cannot reach. "
+            "Nothing changed. Run it without --limit, when those have no jobs or answer again."
+        )
 
 
 def shape(record: HostRecord) -> list[Any]:

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import grp
+import os
 import pwd
 import re
 import shutil
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from .._base import file_set
+from .._base.record_types import ClusterRecord
 from .._base.records import RecordStore
 from .._base.runner import attempt, search_path
 from .._host.host_system import lookup
 from .._slurm_conf import conf_reader, conf_text
-from . import change_guards, other_slurm, recovery
+from . import change_guards, munge_keys, other_slurm, recovery, step_processes
 
 CONFIGURATIONS = ("/etc/slurm/slurm.conf", "/etc/slurm-llnl/slurm.conf", "/usr/local/etc/slurm.conf")
 SLURMD_SETTINGS = Path("/etc/systemd/system/slurmd.service.d/gpuhpc.conf")
@@ -60,19 +61,18 @@ def node_name() -> str | None:
     return next(iter(re.findall(r" -N (\S+)", file_set.read(SLURMD_SETTINGS) or "")), None)
 
 
-def running_jobs() -> list[str]:
-    """The ids of the jobs that run here.
+def key_mark() -> str | None:
+    return munge_keys.mark(munge_keys.PATH.read_bytes()) if os.access(munge_keys.PATH, os.R_OK) else None
 
-    By their processes, so that it needs no controller. A step that has ended only waits to report that.
-    """
-    titles, parents = {}, set()
-    for process in Path("/proc").glob("[0-9]*"):
-        # It may end meanwhile.
-        with suppress(FileNotFoundError, ProcessLookupError):
-            parents.add(int((process / "stat").read_bytes().rpartition(b")")[2].split()[1]))
-            titles[int(process.name)] = (process / "cmdline").read_bytes()
-    steps = [re.match(rb"slurmstepd: \[(\d+)\.(?!extern)", titles.get(parent, b"")) for parent in parents]
-    return sorted({step[1].decode() for step in steps if step})
+
+def shared_settings(cluster: ClusterRecord) -> dict[str, dict[str, Any]]:
+    """What slurm.conf has for each key that all hosts must share, and whether the site set that."""
+    settings = conf_text.file_settings(file_set.read(Path(CONFIGURATIONS[0])) or "")
+    sites = conf_text.settings("slurm_conf", cluster["slurm_conf"])
+    return {
+        key: {"value": conf_text.value_of(settings, key), "is_the_sites": key.lower() in sites}
+        for key in change_guards.SHARED_BY_ALL_HOSTS
+    }
 
 
 def kept_settings() -> dict[str, Any]:
@@ -110,7 +110,10 @@ def read() -> dict[str, Any]:
         "kept_settings": kept_settings(),
         "takeover": recovery.read(),
         "known_nodes": known_nodes() if cluster or nodes else [],
-        "running_jobs": running_jobs(),
+        "running_jobs": step_processes.running_jobs(),
+        "munge_key_mark": key_mark(),
+        "has_unfinished_rotation": munge_keys.ROTATION.exists(),
+        "shared_settings": shared_settings(cluster) if cluster else {},
         "is_slurm_node": SLURMD_SETTINGS.exists(),
         "slurm_node_name": node_name(),
         "is_login_host": SACKD_SETTINGS.exists(),

@@ -1,126 +1,115 @@
-"""Slurm's jobs one by one: where they run, until when, and which GPUs they ask for."""
+"""Reads Slurm's jobs. Users can put any text into most of their fields."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+import secrets
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from .._base import hostlist
-from .._base.runner import attempt, run
-from .._slurm_conf.node_lines import Node
+from .._base.errors import ClusterError
+from .._base.runner import run
+from .jobs import Job, Request
 
-FIELDS = (
-    *("JobID", "UserName", "State", "Partition", "NodeList", "ReqNodes", "ExcNodes", "NumNodes", "TimeLimit"),
-    *("EndTime", "tres-per-job", "tres-per-node", "tres-per-socket", "tres-per-task"),
+# Jobs that agree in these ask for the same.
+DEMAND_FIELDS = (
+    *("UserId", "GroupId", "Partition", "Account", "QOS", "TimeLimit", "MinTime", "ReqNodes", "ExcNodes", "Feature"),
+    *("Licenses", "Tres", "NumTasks", "NTPerNode", "cpus-per-task", "MinCPUs", "MinMemory", "MinTmpDisk", "Sockets"),
+    *("tres-per-job", "tres-per-node", "tres-per-socket", "tres-per-task", "cpus-per-tres", "mem-per-tres"),
 )
-JOBS_PER_UPDATE = 200
-# With no size, squeue cuts nothing off.
-COMMAND = ("squeue", "--all", "--states=all", "--noheader", "--Format=" + ",".join(f"{field}:|" for field in FIELDS))
+FIELDS = (
+    *("JobID", "UserName", "State", "Reason", "AssocId", "NodeList", "NumNodes", "EndTime", "ArrayTaskId"),
+    *DEMAND_FIELDS,
+)
+# Unsorted, which is the order in which slurmctld saves and loads them.
+COMMAND = ("squeue", "--all", "--states=all", "--noheader", "--noconvert", "--sort=")
 ENDED = (
     *("BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED"),
     *("REVOKED", "TIMEOUT"),
 )
 # A state that a later Slurm adds counts as waiting too, unless the job has nodes.
 WAITING = ("PENDING", "REQUEUED", "REQUEUE_HOLD", "REQUEUE_FED", "SPECIAL_EXIT", "EXPEDITING", "RESV_DEL_HOLD")
-REQUEST = re.compile(r"gres[/:](gpu|shard)(?::(?!\d+$)([^:=]+))?(?:[:=](\d+))?")
-
-
-@dataclass(frozen=True)
-class Request:
-    resource: str
-    gpu_type: str
-    count: int
-    is_per_node: bool
-
-    def offered_by(self, node: Node) -> int:
-        if self.gpu_type:
-            gpus = node.gpus.get(self.gpu_type, 0)
-        else:
-            gpus = sum(node.plain_gpus.values()) if self.resource == "gpu" else node.gpu_count
-        return gpus * (node.shards_per_gpu if self.resource == "shard" else 1)
-
-    def fits(self, nodes: Sequence[Node], node_count: int) -> bool:
-        offers = [self.offered_by(node) for node in nodes]
-        if self.is_per_node:
-            return sum(offer >= self.count for offer in offers) >= node_count
-        return sum(offers) >= self.count
-
-    def __str__(self) -> str:
-        return ":".join(filter(None, (self.resource, self.gpu_type, str(self.count))))
-
-
-@dataclass(frozen=True)
-class Job:
-    id: str
-    user: str
-    is_pending: bool
-    partitions: tuple[str, ...]
-    nodes: tuple[str, ...] = ()
-    required_nodes: tuple[str, ...] = ()
-    excluded_nodes: str = ""
-    node_count: int = 1
-    # None without a time limit.
-    latest_end: str | None = None
-    requests: tuple[Request, ...] = ()
-    has_ended: bool = False
-
-    @property
-    def matters(self) -> bool:
-        """Whether a change must heed this job.
-
-        slurmctld crashes at its next start if it remembers a job whose shards the node no longer has.
-        """
-        return not self.has_ended or any(request.resource == "shard" for request in self.requests)
-
-    @property
-    def lacks_gpu_type(self) -> bool:
-        return any(request.resource == "gpu" and not request.gpu_type for request in self.requests)
-
-    def fits(self, nodes: Sequence[Node]) -> bool:
-        if len(self.required_nodes) >= self.node_count:
-            nodes = [node for node in nodes if node.name in self.required_nodes]
-        return len(nodes) >= self.node_count and all(request.fits(nodes, self.node_count) for request in self.requests)
+UNSET = ("N/A", "(null)", "*")
+# Slurm reads a count as C does, so after any white space and a sign.
+REQUEST = re.compile(r"gres[/:](gpu|shard)(?::(?!\s*\+?\d+$)([^:=]+))?(?:[:=]\s*\+?0*(\d{1,19}))?", re.ASCII)
+LONGEST_REQUEST = 1000
 
 
 def requests(text: str, is_per_node: bool) -> list[Request]:
-    matches = filter(None, map(REQUEST.fullmatch, text.split(",")))
+    matches = filter(None, (REQUEST.fullmatch(item) for item in text.split(",") if len(item) < LONGEST_REQUEST))
     return [Request(match[1], match[2] or "", int(match[3] or 1), is_per_node) for match in matches]
 
 
-def parse_line(line: str) -> Job:
-    job, user, state, partitions, nodes, required, excluded, size, limit, end, per_job, *per_node = line.split("|")
+def names(text: str) -> tuple[str, ...]:
+    """The names in a list of nodes. Slurm takes odd spellings too, which only a rehearsal can judge."""
+    try:
+        return tuple(dict.fromkeys(hostlist.expand(text))) if text else ()
+    except ClusterError:
+        return ()
+
+
+def number(pattern: str, text: str, default: int) -> int:
+    return int(match[1]) if (match := re.search(pattern.replace("#", "([0-9]{1,19})"), text)) else default
+
+
+def count_tasks(text: str) -> int:
+    spans = re.findall(r"(\d{1,9})(?:-(\d{1,9}))?(?::([1-9]\d{0,8}))?", text.partition("%")[0], re.ASCII)
+    return sum(len(range(int(low), int(high or low) + 1, int(step or 1))) for low, high, step in spans) or 1
+
+
+@lru_cache(maxsize=1024)
+def needs(demand: tuple[str, ...]) -> Job:
+    """The part of a job that follows from its demand, which thousands of jobs may share."""
+    fields = {name: value for name, value in zip(DEMAND_FIELDS, demand) if value and value not in UNSET}
+    per_node = ",".join(fields.get(f"tres-per-{each}", "") for each in ("node", "socket", "task"))
     return Job(
-        id=job,
-        user=user,
-        is_pending=state in WAITING or (state not in ENDED and not nodes),
-        partitions=tuple(partitions.split(",")),
-        nodes=tuple(hostlist.expand(nodes)),
-        required_nodes=tuple(hostlist.expand(required)),
-        excluded_nodes=excluded,
-        node_count=int(re.findall(r"\d+", size)[0]),
-        latest_end=None if limit == "UNLIMITED" else end,
-        requests=(*requests(per_job, False), *requests(",".join(per_node), True)),
-        has_ended=state in ENDED,
+        id="",
+        user="",
+        is_pending=True,
+        partitions=tuple(fields.get("Partition", "").split(",")),
+        required_nodes=names(fields.get("ReqNodes", "")),
+        excluded_nodes=fields.get("ExcNodes", ""),
+        node_count=number(r"(?:^|,)node=#", fields.get("Tres", ""), 0),
+        gpu_count=number(r"(?:^|,)gres/gpu=#", fields.get("Tres", ""), 0),
+        requests=(*requests(fields.get("tres-per-job", ""), False), *requests(per_node, True)),
+        demand=tuple(fields.items()),
     )
 
 
+def parse_row(row: list[str]) -> Job:
+    job, user, state, reason, association, nodes, size, end, tasks, *demand = row
+    shared = needs(tuple(demand))
+    return shared._replace(
+        id=job,
+        user=user,
+        is_pending=state in WAITING or (state not in ENDED and not nodes),
+        has_ended=state in ENDED,
+        state=state,
+        reason=reason,
+        has_association=association != "0",
+        nodes=names(nodes),
+        node_count=shared.node_count or number("#", size, 1),
+        task_count=1 if tasks in UNSET else count_tasks(tasks),
+        latest_end=None if ("TimeLimit", "UNLIMITED") in shared.demand else end,
+    )
+
+
+def parse(listing: str, separator: str) -> Iterator[Job]:
+    values = listing.split(separator)[:-1]
+    for start in range(0, len(values), len(FIELDS)):
+        yield parse_row([values[start].strip(), *values[start + 1 : start + len(FIELDS)]])
+
+
+def read_all(runner: Callable[..., str] = run) -> list[Job]:
+    """Also the ended jobs that Slurm still remembers."""
+    # No job can hold a separator that nobody knows, and other users cannot read our environment.
+    separator = f"|{secrets.token_urlsafe(6)}|"
+    # With no size, squeue cuts nothing off.
+    layout = ",".join(f"{field}:{separator}" for field in FIELDS)
+    environment = {"SQUEUE_FORMAT2": layout, "SLURM_BITSTR_LEN": "0"}
+    return list(parse(runner(COMMAND, environment=environment), separator))
+
+
 def read() -> list[Job]:
-    return [job for job in map(parse_line, run(COMMAND).splitlines()) if job.matters]
-
-
-def resubmit_untyped(partitions: Collection[str]) -> list[str]:
-    """Passes queued jobs through job_submit.lua again, by an update that changes nothing. Returns those it refuses."""
-    alike = defaultdict(list)
-    for job in read():
-        if job.is_pending and job.lacks_gpu_type and set(job.partitions).intersection(partitions):
-            alike[job.excluded_nodes, job.required_nodes].append(job.id)
-    refused = []
-    for (excluded, required), ids in alike.items():
-        settings = [f"ExcNodeList={excluded}", *([f"ReqNodeList={hostlist.fold(required)}"] if required else [])]
-        for start in range(0, len(ids), JOBS_PER_UPDATE):
-            batch = ids[start : start + JOBS_PER_UPDATE]
-            if not attempt(["scontrol", "update", f"JobId={','.join(batch)}", *settings]).ok:
-                refused += batch
-    return refused
+    return [job for job in read_all() if job.matters]

@@ -6,6 +6,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from .._base.records import RecordStore
 from .._base.runner import attempt, run
 from .._slurm_conf import conf_text
 from .._slurm_conf.conf_text import Settings
-from . import job_queue
+from . import job_queue, submission_gate
+from .jobs import Job
 
 OUR_REASON = "gpuhpc: "
 # Only maintain.yml, or the change itself, ends this drain.
@@ -106,12 +108,15 @@ class Slurmctld:
     def nodes(self, only: str = "") -> dict[str, NodeState]:
         return parse_nodes(run(["scontrol", "--all", "show", "nodes", *filter(None, [only])]))
 
-    def queue(self) -> list[job_queue.Job] | None:
-        """The jobs, or None when slurmctld does not answer."""
+    def whole_queue(self) -> list[Job] | None:
+        """The jobs with the ended ones, or None when slurmctld does not answer."""
         try:
-            return job_queue.read() if self.is_running() else None
+            return job_queue.read_all() if self.is_running() else None
         except ClusterError:
             return None
+
+    def queue(self) -> list[Job] | None:
+        return None if (jobs := self.whole_queue()) is None else [job for job in jobs if job.matters]
 
     def jobs(self) -> Jobs | None:
         if (queue := self.queue()) is None:
@@ -120,6 +125,9 @@ class Slurmctld:
             nodes=frozenset(name for job in queue for name in job.nodes),
             partitions=frozenset(name for job in queue if not job.has_ended for name in job.partitions),
         )
+
+    def holding_submissions(self) -> AbstractContextManager[None]:
+        return submission_gate.closed()
 
     def drain(self, names: Iterable[str], reason: str) -> bool:
         """Drains the nodes that nobody else has drained. Returns whether anything changed."""

@@ -16,17 +16,23 @@ LONGEST_VALUE = 80
 Fields = Mapping[str, str]
 
 
-def duration(text: str) -> str:
-    """A Slurm time in words.
+def seconds(text: str) -> int | None:
+    """A Slurm time, or None for a word such as UNLIMITED.
 
     Without days, Slurm reads one or two numbers as minutes and seconds. With days, as hours and minutes.
     """
     if not (match := TIME.fullmatch(text)):
-        return text
+        return None
     days, *numbers = match.groups()
     given = [int(number) for number in numbers if number is not None]
-    hours, minutes, seconds = [*given, 0, 0][:3] if days or len(given) == 3 else [0, *given, 0][:3]
-    left = ((int(days or 0) * 24 + hours) * 60 + minutes) * 60 + seconds
+    hours, minutes, rest = [*given, 0, 0][:3] if days or len(given) == 3 else [0, *given, 0][:3]
+    return ((int(days or 0) * 24 + hours) * 60 + minutes) * 60 + rest
+
+
+def duration(text: str) -> str:
+    """A Slurm time in words."""
+    if (left := seconds(text)) is None:
+        return text
     words = []
     for unit, size in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
         count, left = divmod(left, size)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from .._scratch import ephemeral_disk
     from .._selinux import selinux_rules
     from .._slurm import munge_proof, slurm_folders
-    from .._users import user_accounts, user_ids
+    from .._users import user_accounts, user_arrivals, user_ids
 
 # The modules that a declaration may name, and where their OPTIONS and apply are.
 PROCEDURES = {
@@ -51,7 +51,7 @@ PROCEDURES = {
             "_scratch": ("ephemeral_disk",),
             "_selinux": ("selinux_rules",),
             "_slurm": ("munge_proof", "slurm_folders"),
-            "_users": ("user_accounts", "user_ids"),
+            "_users": ("user_accounts", "user_arrivals", "user_ids"),
         }.items()
         for name in names
     },
@@ -77,6 +77,7 @@ def run_step(module: Any, name: str, arguments: Mapping[str, Any], remarks: list
         raise ClusterError(f"the module {name} refuses its options")
     call = copy.copy(module)
     call.params, call.check_mode, call.warn = validation.validated_parameters, True, remarks.append
+    call.is_survey = True
     found: dict[str, Any] = procedure.apply(call)
     remarks += found.pop("warnings", [])
     found.pop("diff", None)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import pwd
-import re
 import shutil
+import stat
 import tempfile
 from pathlib import Path
 
@@ -17,15 +18,43 @@ LARGEST_KEY_FILE = 4 << 20
 
 
 def with_keys(text: bytes, keys: list[str]) -> bytes:
-    """authorized_keys with our block of keys. The user's own lines stay."""
+    """authorized_keys with our block of keys. The user's own lines stay, and so does a block that lacks its end."""
     block = BEGIN + "".join(f"{key}\n" for key in keys).encode() + END if keys else b""
-    result, found = re.subn(re.escape(BEGIN) + b".*?" + re.escape(END), lambda _old: block, text, flags=re.DOTALL)
-    return result if found else block + text
+    lines: list[bytes] = []
+    start, is_placed = None, False
+    for line in text.splitlines(keepends=True):
+        # Editors add a byte-order mark, and change white space and line ends.
+        bare = line.removeprefix(codecs.BOM_UTF8).strip()
+        if start is None and bare == BEGIN.strip():
+            start = len(lines)
+        if start is not None and bare.startswith(END.strip()):
+            # A key that was appended to a file without a last line end.
+            appended = bare.removeprefix(END.strip()).strip()
+            lines[start:] = [b"" if is_placed else block, appended and appended + b"\n"]
+            start, is_placed = None, True
+        else:
+            lines.append(line)
+    return b"".join(lines if is_placed else [block, *lines])
 
 
-def relabel(folder: Path) -> None:
+def read_keys(path: Path) -> bytes:
+    """The user may put a pipe or a device in its place at any moment."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+    except FileNotFoundError:
+        return b""
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > LARGEST_KEY_FILE:
+            raise OSError(f"{path} is no plain file of up to 4 MB")
+        return os.read(descriptor, LARGEST_KEY_FILE)
+    finally:
+        os.close(descriptor)
+
+
+def relabel(*arguments: str) -> None:
     """Restores SELinux's labels for sshd. Without SELinux, and on NFS, there is nothing to do."""
-    attempt(["restorecon", "-R", str(folder)])
+    attempt(["restorecon", *arguments])
 
 
 def make_home(user: pwd.struct_passwd, check_mode: bool) -> bool:
@@ -43,16 +72,14 @@ def make_home(user: pwd.struct_passwd, check_mode: bool) -> bool:
         except OSError:
             if not home.exists():
                 raise
-    relabel(home)
+    relabel("-R", str(home))
     return True
 
 
 def install_keys(user: pwd.struct_passwd, keys: list[str], check_mode: bool) -> bool:
     with acting_as(user.pw_uid, user.pw_gid):
         path = Path(user.pw_dir, ".ssh/authorized_keys").resolve()
-        if path.exists() and (not path.is_file() or path.stat().st_size > LARGEST_KEY_FILE):
-            raise OSError(f"{path} is no plain file of up to 4 MB")
-        old = path.read_bytes() if path.exists() else b""
+        old = read_keys(path)
         new = with_keys(old, keys)
         if new != old and not check_mode:
             path.parent.mkdir(mode=0o700, exist_ok=True)
@@ -60,5 +87,5 @@ def install_keys(user: pwd.struct_passwd, keys: list[str], check_mode: bool) -> 
                 staged.write(new)
             Path(staged.name).replace(path)
     if new != old and not check_mode:
-        relabel(Path(user.pw_dir, ".ssh"))
+        relabel(f"{user.pw_dir}/.ssh", f"{user.pw_dir}/.ssh/authorized_keys")
     return new != old

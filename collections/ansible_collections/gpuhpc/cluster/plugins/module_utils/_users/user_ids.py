@@ -5,10 +5,12 @@ from __future__ import annotations
 import grp
 import pwd
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 from .._base.file_set import FileSet
 from .._base.records import RecordStore
+from .._slurm import missed_changes
 from . import user_record
 
 OPTIONS: dict[str, Any] = {
@@ -18,6 +20,14 @@ OPTIONS: dict[str, Any] = {
 }
 
 
+def mark_as_missing(store: RecordStore, uids: list[int]) -> dict[Path, str | None]:
+    """Every node lacks a new user, until user_arrivals says otherwise."""
+    if not uids:
+        return {}
+    nodes = [name for name, record in store.read_nodes().items() if record["found"]]
+    return missed_changes.as_file(store, {**missed_changes.read(store), **{str(uid): nodes for uid in uids}})
+
+
 def apply(module: Any) -> dict[str, Any]:
     options = module.params
     known = user_record.Known(
@@ -25,10 +35,15 @@ def apply(module: Any) -> dict[str, Any]:
         {group.gr_name: group.gr_gid for group in grp.getgrall()},
     )
     gids = user_record.group_ids(options["group_ids"])
-    with nullcontext() if module.check_mode else RecordStore().locked():
-        record = user_record.extend(user_record.read(), options["users"], gids, known, options["first_id"])
-        stored = FileSet({user_record.PATH: user_record.FORMAT.serialize(record)})
+    store = RecordStore()
+    with nullcontext() if module.check_mode else store.locked():
+        old = user_record.read()
+        record = user_record.extend(old, options["users"], gids, known, options["first_id"])
+        missed = mark_as_missing(
+            store, [ids["uid"] for name, ids in record["users"].items() if name not in old["users"]]
+        )
+        stored = FileSet({**missed, user_record.PATH: user_record.FORMAT.serialize(record)})
         if not module.check_mode:
             stored.install()
     members = user_record.members(options["users"], record)
-    return {"changed": bool(stored.after), "record": record, "members": members, "diff": stored.diff()}
+    return {"changed": bool(stored.after), "record": record, "members": members, "diff": stored.diff()[-1:]}

@@ -52,6 +52,11 @@ def changes(user: Mapping[str, Any] | None, granted: Collection[str], account: A
     return options + (["--expiredate=-1"] if account.is_expired_by_us else [])
 
 
+def is_free(name: str, ids: Mapping[str, Any], accounts: Mapping[str, Account], groups: Mapping[str, int]) -> bool:
+    has_group = ids["gid"] in groups.values()
+    return all(account.uid != ids["uid"] for account in accounts.values()) and (has_group or name not in groups)
+
+
 def commands(
     users: Mapping[str, Any], record: Content, accounts: Mapping[str, Account], groups: Mapping[str, int], admin: str
 ) -> list[list[str]]:
@@ -73,6 +78,13 @@ def commands(
     result = [["groupadd", f"--gid={gid}", name] for name, gid in new_groups.items() if name not in groups]
     for name, ids in record["users"].items():
         user, account = users.get(name), accounts.get(name)
+        if not (user or account) and is_free(name, ids, accounts, groups):
+            # A former user's queued jobs and files need the name, also on a host that is newer than the account.
+            if ids["gid"] not in {*groups.values(), *new_groups.values()}:
+                result.append(["groupadd", f"--gid={ids['gid']}", name])
+                new_groups[name] = ids["gid"]
+            options = [f"--uid={ids['uid']}", f"--gid={ids['gid']}", "--password=*", f"--expiredate={EXPIRED}"]
+            result.append(["useradd", "--no-create-home", "--no-log-init", "--shell=/bin/bash", *options, name])
         if user and not account:
             account = Account(ids["uid"], ids["gid"])
             # With useradd's own "!" in place of "*", some sshd settings take the account for a locked one.

@@ -93,14 +93,17 @@ def identities(
     recorded = facts_by_host[controller]["recorded_hosts"]
     hostnames = {host: facts["hostname"] for host, facts in facts_by_host.items()}
     names = naming.node_names(list(dict.fromkeys([*inventory_names, *hostnames])), hostnames, recorded)
-    problems = naming.name_problems(names)
+    current, problems = naming.current_names(names, facts_by_host, recorded)
+    problems += naming.name_problems(names)
     chosen = choose_links(
         {host: links_of(facts, subnet) for host, facts in facts_by_host.items()},
         controller,
-        {host: recorded[names[host]]["address"] if names[host] in recorded else None for host in facts_by_host},
+        {host: recorded[current[host]]["address"] if current[host] in recorded else None for host in facts_by_host},
     )
     result: dict[str, dict[str, Any]] = {}
     owners: dict[str, str] = {}
+    in_run = {name for host in facts_by_host for name in (names[host], current[host])}
+    absent = {record["address"]: name for name, record in recorded.items() if name not in in_run}
     for host, facts in facts_by_host.items():
         link = chosen.get(host, LOOPBACK if subnet is None and len(names) == 1 else None)
         if link is None:
@@ -115,8 +118,14 @@ def identities(
             problems.append(
                 f"{owners[address]}, {host}: both have {address}. List a machine once, or set slurm_subnet."
             )
+        if address in absent:
+            problems.append(
+                f"{host}: its address {address} is on record for {absent[address]}, and one machine must be one node. "
+                f"List it once. If {absent[address]} has moved, include that in the run; if it is gone, use "
+                "playbooks/remove.yml."
+            )
         result[host] = {
-            "name": names[host],
+            "name": current[host],
             "inventory_name": host,
             "hostname": facts["hostname"],
             "address": address,

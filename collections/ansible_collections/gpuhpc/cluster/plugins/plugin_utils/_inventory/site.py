@@ -11,7 +11,7 @@ from ...module_utils._base.fact_types import HostFacts
 from .naming import name_from_inventory
 
 CLUSTER_GROUPS = ("slurm_controller", "slurm_compute", "slurm_login")
-UPGRADE, ADOPT = "playbooks/upgrade.yml", "playbooks/adopt.yml"
+UPGRADE, ADOPT, ROTATE = "playbooks/upgrade.yml", "playbooks/adopt.yml", "playbooks/rotate_key.yml"
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from typing import Any
 from ...module_utils._base.errors import ClusterError
 from ...module_utils._gpu import gpu_types
 from ...module_utils._scratch import disk_identity
+from ...module_utils._slurm import job_losses
 from ...module_utils._slurm_conf import conf_reader, conf_text, config_files, node_lines, partition_lines, site_keys
 from .._builds.source_checks import check_tarball, local_file, require
 from .._inventory import naming
@@ -89,6 +90,11 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
             partial(require, settings, "health_metrics_folder", f"|{plain_path[0]}", plain_path[1]),
             partial(require, settings, "health_bandwidth_percent", r"\d\d?|100", "a number up to 100"),
         ],
+        "daily_backup_enabled": [
+            partial(require, settings, "daily_backup_time", r"([01]?\d|2[0-3]):[0-5]\d", 'a time, such as "03:30"'),
+            partial(require, settings, "daily_backup_kept", r"[1-9]\d{0,3}", "a number from 1 to 9999"),
+            partial(require, settings, "daily_backup_folder", *plain_path),
+        ],
         "munge_enabled": [partial(check_munge_key, settings)],
         "lmod_enabled": [
             partial(require_each, settings, "lmod_default_modules", r"\w[\w.+/-]*", "module names"),
@@ -108,6 +114,7 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
             partial(gpu_types.normalized_aliases, settings["slurm_gpu_aliases"]),
             partial(require, settings, "slurm_reserved_memory_mb", r"auto|\d+", "auto or a number of MB"),
             partial(require, settings, "slurm_gpu_shards", r"\d{1,3}", "a number from 0 to 999"),
+            partial(job_losses.parse_ids, settings["slurm_accept_job_loss"]),
             partial(require_each, settings, "slurm_time_servers", r"[\w.:-]+", "host names"),
         ],
         **sharing_checks.checks(host, site),

@@ -19,15 +19,16 @@ common_mpi_ports: [60000, 60999]
 common_modulefiles: /opt/gpuhpc/modulefiles
 # In site.yml, every role sees the lmod role's defaults. A role that runs alone sets up login shells itself.
 common_uses_modules: "{{ lmod_enabled | default(false) | bool }}"
+common_continuation: >-
+  ansible-playbook {{ ansible_inventory_sources | map('quote') | map('regex_replace', '^', '-i ') | join(' ') }}
+  {{ 'playbooks/image.yml' if common_is_image else common_playbook | default('site.yml') }}
 
 # Each of these reads all hosts, so only a task with run_once may.
 common_batch: "{{ ansible_play_batch | map('extract', hostvars) }}"
 common_fleet: "{{ ansible_play_hosts_all | union([common_controller]) | gpuhpc.cluster._fleet(hostvars) }}"
 common_identities: "{{ ansible_play_hosts | gpuhpc.cluster._identities(hostvars, groups, common_controller, _common_subnet) }}"
+common_renames: "{{ common_identities | gpuhpc.cluster._renames(common_controller, hostvars) }}"
 common_recorded_hosts: "{{ (common_controller | gpuhpc.cluster._recorded_hosts(hostvars)).values() | map(attribute='inventory_name') }}"
 
 _common_subnet: "{{ hostvars[common_controller].slurm_subnet | default(slurm_subnet | default('')) }}"
 _common_epel_package: "{{ 'oracle-epel-release-' ~ common_os.release if common_os.id == 'ol' else 'epel-release' }}"
-_common_continuation: >-
-  ansible-playbook {{ ansible_inventory_sources | map('quote') | map('regex_replace', '^', '-i ') | join(' ') }}
-  {{ 'playbooks/image.yml' if common_is_image else common_playbook | default('site.yml') }}

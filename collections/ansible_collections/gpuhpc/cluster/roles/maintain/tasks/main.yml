@@ -1,4 +1,9 @@
 ---
+- name: Recognise renamed hosts
+  ansible.builtin.include_role:
+    name: gpuhpc.cluster.common
+    tasks_from: relabel
+
 - name: Undo the drains, and end
   ansible.builtin.include_tasks: cancel.yml
   when: maintain_cancel | bool

@@ -13,7 +13,9 @@ _maintain_settings:
   allow_reboot: "{{ common_allow_reboot | bool }}"
 _maintain_found:
   mig_changes: "{{ mig_plan.changes }}"
-  is_reshaped: "{{ slurm_identities[inventory_hostname].name in slurm_comparison.reshaped }}"
+  is_reshaped: >-
+    {{ slurm_identities[inventory_hostname].name in slurm_comparison.reshaped
+       or slurm_renames[inventory_hostname].new_name | default(none) not in [none, slurm_identities[inventory_hostname].name] }}
   driver: "{{ nvidia_driver_planned }}"
   upgrades: "{{ _maintain_upgrades }}"
   tasks_done: "{{ _maintain_log.tasks_done[inventory_hostname] | default([]) }}"

@@ -18,5 +18,13 @@
     creates: "{{ _munge_key_file }}"
   when: common_is_controller and not munge_key
 
+- name: Replace the key of a running cluster
+  ansible.builtin.include_tasks: rotate.yml
+  when: _munge_rotates
+
+- name: End the role after that
+  ansible.builtin.meta: end_role
+  when: _munge_rotates
+
 - name: Give every host the key
   ansible.builtin.import_tasks: distribute.yml

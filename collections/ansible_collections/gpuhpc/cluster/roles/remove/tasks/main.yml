@@ -10,6 +10,7 @@
     hosts: "{{ remove_nodes | gpuhpc.cluster._as_list }}"
     inventory: "{{ groups | gpuhpc.cluster._cluster_members }}"
     strand_jobs: "{{ remove_strand_jobs }}"
+    accept_job_loss: "{{ slurm_accept_job_loss | default([]) | gpuhpc.cluster._as_list }}"
     wait_seconds: "{{ [remove_wait_seconds | int, 60] | min }}"
   register: _remove_result
   until: _remove_result.is_waiting is not defined
@@ -26,6 +27,7 @@
   ansible.builtin.add_host:
     name: "{{ item }}"
     groups: _remove_queue
+    remove_node_names: "{{ _remove_result.names }}"
   changed_when: false
   loop: "{{ _remove_result.hosts | select('in', groups['all']) }}"
 

@@ -14,6 +14,7 @@ slurm_gpu_aliases: {}
 slurm_gpu_shards: 0
 slurm_reserved_memory_mb: auto
 slurm_accept_hardware: []
+slurm_accept_job_loss: []
 
 slurm_manage_hosts_file: true
 slurm_manage_firewall: true

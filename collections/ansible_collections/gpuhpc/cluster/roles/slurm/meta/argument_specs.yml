@@ -61,6 +61,13 @@ argument_specs:
         default: []
         description: >-
           Nodes whose record is updated although they have lost GPUs, NVLinks or memory. Pass it with -e, for one run.
+      slurm_accept_job_loss:
+        type: list
+        elements: str
+        default: []
+        description: >-
+          The ids of the jobs that a change may end or strand, such as 41,50-52. A refusal gives the value. Pass it with
+          -e, for one run.
       slurm_manage_hosts_file:
         type: bool
         default: true

@@ -10,8 +10,13 @@
 - name: Choose node names and addresses
   ansible.builtin.set_fact:
     slurm_identities: "{{ common_identities }}"
+    slurm_renames: "{{ common_renames }}"
     _slurm_fleet: "{{ common_fleet }}"
   run_once: true
+
+- name: Rename the hosts that the inventory calls otherwise
+  ansible.builtin.include_tasks: rename.yml
+  when: slurm_renames | length > 0 and _slurm_applies_changes | default(false)
 
 - name: Discover the hardware
   gpuhpc.cluster.converge:

@@ -34,6 +34,8 @@
 
 - name: Describe the host
   ansible.builtin.import_tasks: discover.yml
+  vars:
+    _slurm_applies_changes: true
 
 - name: Tell jobs about their GPUs and their network
   gpuhpc.cluster.converge:

@@ -11,6 +11,12 @@
 - name: Replace the controller's packages
   when: _slurm_build_install.runs_cluster and not common_is_check
   block:
+    - name: Say how to start Slurm, should this run end early
+      ansible.builtin.debug:
+        msg: >-
+          slurmctld and slurmdbd stop now, and jobs run on. If this run ends before they are back,
+          `{{ common_continuation }}` finishes the change and starts them.
+
     - name: Stop slurmctld and slurmdbd
       gpuhpc.cluster.slurm_controller:
         action: stop

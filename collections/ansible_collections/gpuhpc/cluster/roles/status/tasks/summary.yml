@@ -2,6 +2,8 @@
 - name: Sum up the run, and keep that on the controller
   gpuhpc.cluster.run_summary:
     states: "{{ status_nodes.hosts | default({}) }}"
+    is_stopped: "{{ status_nodes.is_stopped | default(false) }}"
+    is_whole: "{{ common_survey is defined and 'all' in ansible_run_tags and not ansible_skip_tags }}"
     playbook: "{{ common_playbook | default('site.yml') }}"
     keep: "{{ _status_reaches_controller }}"
   delegate_to: "{{ _status_controller }}"

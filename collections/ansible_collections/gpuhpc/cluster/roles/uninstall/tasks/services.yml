@@ -1,4 +1,8 @@
 ---
+- name: Spare another node that now answers at a removed one's address
+  ansible.builtin.meta: end_role
+  when: remove_node_names is defined and common_host.slurm_node_name not in [none] + remove_node_names
+
 # First, because without slurmd these rules would lock every user out.
 - name: Lift the rules for SSH
   ansible.builtin.include_role:

@@ -23,3 +23,9 @@
 - name: Keep the accounts, homes and keys
   gpuhpc.cluster.converge:
     parts: [accounts]
+
+- name: Let the new users' jobs onto these hosts
+  gpuhpc.cluster.converge:
+    parts: [arrivals]
+  delegate_to: "{{ common_controller }}"
+  run_once: true

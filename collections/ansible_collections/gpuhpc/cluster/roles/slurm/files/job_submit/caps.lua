@@ -29,6 +29,15 @@ local function gpus_on_each_node(partition, request)
     return most
 end
 
+local function takes_gpus_on_each_node(partition_names, request)
+    for name in partition_names:gmatch("[^,]+") do
+        if partitions[name] and gpus_on_each_node(partitions[name], request) > 0 then
+            return true
+        end
+    end
+    return false
+end
+
 local function gpus_in_all(request)
     local tasks = request.tasks or 0
     local by_tasks = request.tasks_per_gpu and math.ceil(tasks / request.tasks_per_gpu) or 0
@@ -81,33 +90,43 @@ local function hold_to_caps(job, partition_names, request, taken)
     return slurm.SUCCESS
 end
 
+-- Slurm does not show later whether a job is exclusive, and only an admin can change this field.
+local EXCLUSIVE_MARK = "gpuhpc: exclusive"
+
 local function hold_new_job_to_caps(job, partition_names, request, uid)
     local taken = given(job.het_job_offset) and taken_by_earlier_parts[uid] or {}
     taken_by_earlier_parts[uid] = job.het_job_offset == 0 and taken or taken_by_earlier_parts[uid]
+    if request.is_exclusive then
+        job.admin_comment = job.admin_comment and job.admin_comment .. " " .. EXCLUSIVE_MARK or EXCLUSIVE_MARK
+    end
     return hold_to_caps(job, partition_names, request, taken)
 end
 
--- Slurm shows too little of a queued job here to count its GPUs after every kind of change.
+-- Slurm shows too little of a queued job here to count its GPUs after every kind of change. Its tasks are unknown.
 local function hold_changed_job_to_caps(change, job, texts)
     local names, new = change.partition or job.partition, read_request(change, {})
     local cap, old_cap = tightest_cap(names), tightest_cap(job.partition)
     local grows = given(change.min_nodes) or new.max_nodes or new.tasks or new.tasks_per_node or new.tasks_per_gpu
         or new.is_exclusive or given(change.sockets_per_node, slurm.NO_VAL16)
+        or (change.req_nodes or ""):find("[^%w_.-]")
     local has_new_gpus = false
     for _, field in ipairs(GPU_FIELDS) do
         has_new_gpus = has_new_gpus or change[field] ~= nil
     end
-    if cap < old_cap or (cap < math.huge and (grows or (has_new_gpus and job.het_job_id > 0))) then
+    local has_moved = names ~= job.partition
+    local request = read_request({min_nodes = job.min_nodes, max_nodes = given(job.max_nodes) or job.min_nodes}, texts)
+    request.is_exclusive = (job.admin_comment or ""):find(EXCLUSIVE_MARK, 1, true) ~= nil
+    local is_uncountable = grows or (has_new_gpus and (job.het_job_id > 0 or request.per_task.sum > 0))
+        or (has_moved and job.het_job_id > 0)
+    if cap < old_cap or (cap < math.huge and is_uncountable) then
         slurm.log_user("This change could exceed the GPUs that %s allows a job: %d. Submit it anew.", names, cap)
         return INVALID_GRES
-    elseif not has_new_gpus then
+    elseif not (has_new_gpus or has_moved) or cap == math.huge then
         return slurm.SUCCESS
     end
-    -- No job has more tasks than CPUs.
-    local known = {min_nodes = job.min_nodes, max_nodes = given(job.max_nodes) or job.min_nodes, num_tasks = job.min_cpus}
-    local request = read_request(known, texts)
-    if cap < math.huge and not given(job.max_nodes) then
+    local status = hold_to_caps(change, names, request, {})
+    if status == slurm.SUCCESS and not given(job.max_nodes) and takes_gpus_on_each_node(names, request) then
         change.max_nodes = job.min_nodes
     end
-    return hold_to_caps(change, names, request, {})
+    return status
 end

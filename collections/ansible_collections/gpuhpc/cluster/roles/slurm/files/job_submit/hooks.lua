@@ -32,6 +32,9 @@ local function give_wrapped_command_to_bash(job)
 end
 
 function slurm_job_submit(job, usable_partitions, uid)
+    if is_being_reconfigured() then
+        return EAGAIN
+    end
     local status = site_submit and site_submit(job, usable_partitions, uid) or slurm.SUCCESS
     if status ~= slurm.SUCCESS then
         return status
@@ -55,10 +58,15 @@ function slurm_job_submit(job, usable_partitions, uid)
     if status ~= slurm.SUCCESS or uid == ROOT then
         return status
     end
+    keep_off_outdated_nodes(job, uid)
     return hold_new_job_to_caps(job, names, request, uid)
 end
 
 function slurm_job_modify(change, job, usable_partitions, uid)
+    if uid ~= ROOT and is_being_reconfigured() then
+        slurm.log_user("The cluster is being reconfigured. Try again in a moment.")
+        return EAGAIN
+    end
     local status = site_modify and site_modify(change, job, usable_partitions, uid) or slurm.SUCCESS
     if status ~= slurm.SUCCESS or job.job_state % JOB_STATE_BASE ~= PENDING then
         return status
@@ -69,6 +77,9 @@ function slurm_job_modify(change, job, usable_partitions, uid)
     status = uid == ROOT and slurm.SUCCESS or hold_changed_job_to_caps(change, job, texts)
     if status ~= slurm.SUCCESS or not matters then
         return status
+    end
+    if change.exc_nodes and uid ~= ROOT then
+        keep_off_outdated_nodes(change, job.user_id)
     end
     -- Slurm does not show a job's excluded nodes here, so they can be added to only when the change names them.
     return keep_off_slices(change, change.partition or job.partition, texts, change.exc_nodes ~= nil)

@@ -1,0 +1,140 @@
+"""Judges a new configuration by what it does to the jobs: by a rehearsal, and by the rules."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from .._base.errors import ClusterError
+from .._base.record_types import ClusterRecord, HostRecord
+from .._rehearsal import state_copy
+from .._rehearsal.rehearsal import NEW, OLD, Rehearsal
+from .._rehearsal.sandbox import NoRehearsalError
+from .._rehearsal.staged_conf import without
+from .._slurm import job_losses, job_rules, job_updates
+from .._slurm.job_losses import Loss
+from .._slurm.job_rules import Layout
+from .._slurm.jobs import Job
+from .._slurm.slurmctld import Slurmctld
+from .._slurm_conf import change_summary, conf_text, config_files, node_lines, partition_lines
+
+# How long distinct requests are tried: while users can still submit, and then while they wait.
+OPEN_SECONDS, GATED_SECONDS = 120, 10
+
+
+@dataclass(frozen=True)
+class Side:
+    files: Mapping[str, str]
+    layout: Layout
+
+    @classmethod
+    def of(cls, files: Mapping[str, str], cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> Side:
+        has_includes = "include" in config_files.cluster_settings(cluster["slurm_conf"])
+        nodes, partitions = node_lines.compute_nodes(records), partition_lines.parse(cluster["partitions"])
+        return cls(files, Layout(conf_text.file_settings(files["slurm.conf"]), nodes, partitions, has_includes))
+
+
+class JobReview:
+    def __init__(self, slurm: Slurmctld, conf_dir: Path, old: Side, new: Side, check_mode: bool) -> None:
+        self.slurm, self.conf_dir, self.old, self.new, self.check_mode = slurm, conf_dir, old, new, check_mode
+        self.remaining = {partition.name for partition in new.layout.partitions}
+        self.removed = {partition.name for partition in old.layout.partitions} - self.remaining
+        self.rehearsal: Rehearsal | None = None
+        self.warnings: list[str] = []
+        self.has_rehearsed = False
+
+    @contextmanager
+    def falling_back(self) -> Iterator[None]:
+        try:
+            yield
+        except (NoRehearsalError, OSError) as error:
+            self.rehearsal = None
+            self.warnings.append(
+                f"The change could not be rehearsed: {str(error).rstrip('.')}. "
+                "Only the known ways to lose a job were checked."
+            )
+
+    def rehearse(self, stack: ExitStack, saved_since: float | None) -> None:
+        folder = conf_text.state_folder(self.old.layout.settings)
+        if saved_since:
+            state_copy.await_save(folder, saved_since)
+        files = {OLD: self.old.files, NEW: self.new.files}
+        if self.check_mode and "accountingstorageenforce" not in self.old.layout.settings:
+            # A check has made no accounts. The accounting role has judged the jobs by those that it would make.
+            files[NEW] = {**files[NEW], "slurm.conf": without(files[NEW]["slurm.conf"], "AccountingStorageEnforce")}
+        self.rehearsal = Rehearsal(stack, files, self.conf_dir, state_copy.StateCopy.take(folder))
+        # It starts while the other one loads the jobs.
+        self.rehearsal.empty_daemon(NEW)
+        self.rehearsal.loaded(NEW)
+        self.has_rehearsed = True
+
+    def carried(self, queue: Sequence[Job]) -> dict[str, Job]:
+        """The queued jobs that name a partition that goes, as they can stay."""
+        named = (job for job in queue if not self.removed.isdisjoint(job.partitions))
+        return job_updates.within_partitions(named, self.remaining)
+
+    def rehearsed_losses(self, queue: Sequence[Job], saved: Sequence[Job], seconds: int) -> list[Loss]:
+        """`saved` are the jobs that were there before the copy."""
+        with self.falling_back():
+            if self.rehearsal:
+                carried, live = self.carried(queue), {job.id for job in queue if not job.has_ended}
+                loading = self.rehearsal.at_loading(job for job in saved if job.id in live and job.id not in carried)
+                waiting = [carried.get(job.id, job) for job in queue if job.is_pending]
+                return [*loading, *self.rehearsal.at_starting(waiting, seconds)]
+        return []
+
+    def changed_settings(self) -> list[str]:
+        others = [name for name, text in self.new.files.items() if text != self.old.files.get(name)]
+        return change_summary.describe(self.old.layout.settings, self.new.layout.settings) or others or ["a reload"]
+
+    def carry_over(self, queue: Sequence[Job]) -> None:
+        carried = self.carried(queue)
+        job_updates.apply({job.id: (f"Partition={job.field('Partition')}",) for job in carried.values()})
+        left = self.carried(self.slurm.queue() or []) if carried else {}
+        if left:
+            raise ClusterError(
+                f"The jobs {job_losses.fold_ids(left.values())} would fail without the partition "
+                f"{min(self.removed)}, and Slurm refuses to take that out of their lists. Let them run first."
+            )
+
+    @contextmanager
+    def passed(self, accepted: Sequence[range], may_strand: bool) -> Iterator[None]:
+        """Refuses a change that loses jobs. Inside, no job can be submitted that the review has not seen."""
+        with ExitStack() as gate:
+            with ExitStack() as daemons:
+                asked, first = time.time(), self.slurm.whole_queue()
+                is_silent = first is None
+                if first is None or not all(job.has_ended for job in first):
+                    with self.falling_back():
+                        self.rehearse(daemons, None if is_silent else asked)
+                        if first is None and self.rehearsal:
+                            first = list(self.rehearsal.loaded(OLD).values())
+                if first is None and self.new.layout.max_job_count < self.old.layout.max_job_count:
+                    raise ClusterError("A lower MaxJobCount may lose jobs. slurmctld does not answer; start it first.")
+                saved = first or []
+                losses = self.rehearsed_losses(saved, saved, OPEN_SECONDS)
+                queue = saved
+                if not (is_silent or self.check_mode):
+                    gate.enter_context(self.slurm.holding_submissions())
+                    queue = self.slurm.whole_queue() or saved
+                    if queue != saved:
+                        losses = self.rehearsed_losses(queue, saved, GATED_SECONDS)
+            carried = {} if is_silent else self.carried(queue)
+            by_rule = job_rules.losses([carried.get(job.id, job) for job in queue], self.old.layout, self.new.layout)
+            losses = sorted([*by_rule, *losses], key=lambda loss: loss.is_stranded)
+            if self.rehearsal and self.rehearsal.untried:
+                self.warnings.append(
+                    f"The queue has too many distinct requests to rehearse them all. For {len(self.rehearsal.untried)} "
+                    "jobs, only the known ways to strand one were checked."
+                )
+            counted = [loss for loss in losses if not (may_strand and loss.is_stranded)]
+            try:
+                self.warnings += job_losses.refuse(counted, accepted, self.changed_settings())
+            except ClusterError as error:
+                raise ClusterError("\n".join([*self.warnings, str(error)]), **error.details) from None
+            if carried and not self.check_mode:
+                self.carry_over(queue)
+            yield

@@ -1,0 +1,86 @@
+"""The known ways in which a configuration loses jobs. A rehearsal finds the others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from .._slurm_conf import change_summary, conf_text
+from .._slurm_conf.conf_text import Settings
+from .._slurm_conf.node_lines import Node
+from .._slurm_conf.partition_lines import Partition
+from .job_losses import Loss
+from .jobs import Job, can_run
+
+DEFAULT_MAX_JOB_COUNT = 10000
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A configuration, as far as it decides which jobs can run."""
+
+    settings: Settings
+    nodes: Mapping[str, Node]
+    partitions: Sequence[Partition]
+    has_includes: bool = False
+
+    @property
+    def max_job_count(self) -> int:
+        text = conf_text.value_of(self.settings, "MaxJobCount") or ""
+        return int(text) if text.isdecimal() else DEFAULT_MAX_JOB_COUNT
+
+    def time_limits(self) -> dict[str, int | None]:
+        return {
+            each.name: change_summary.seconds(conf_text.value_of(each.settings, "MaxTime") or "")
+            for each in self.partitions
+        }
+
+
+def purged(queue: Sequence[Job], old: Layout, new: Layout) -> Iterator[Loss]:
+    """slurmctld loads its jobs from the oldest on, ended ones too, until one less than MaxJobCount."""
+    # An included file may set it.
+    if new.max_job_count == old.max_job_count and new.has_includes:
+        return
+    count = 0
+    for job in queue:
+        if count + 1 < new.max_job_count:
+            count += job.task_count
+        elif not job.has_ended:
+            yield Loss(job, f"would vanish, because Slurm remembers more jobs than MaxJobCount={new.max_job_count}")
+
+
+def ended(jobs: Sequence[Job], old: Layout, new: Layout) -> Iterator[Loss]:
+    partitions = {each.name for each in old.partitions} - {each.name for each in new.partitions}
+    nodes = old.nodes.keys() - new.nodes.keys()
+    for job in jobs:
+        if gone := partitions.intersection(job.partitions):
+            yield Loss(job, f"would fail. Removing the partition {min(gone)} would lose its jobs")
+        elif gone := nodes.intersection(job.required_nodes):
+            yield Loss(job, f"would fail without the node {min(gone)}")
+
+
+def stranded(jobs: Sequence[Job], old: Layout, new: Layout) -> Iterator[Loss]:
+    before, after = (can_run(jobs, each.partitions, each.nodes.values()) for each in (old, new))
+    old_limits, new_limits = old.time_limits(), new.time_limits()
+    for job in jobs:
+        if job.id in before and job.id not in after:
+            yield Loss(job, "could never start, because no node would suit them", is_stranded=True)
+        elif old_limits != new_limits and is_too_long(job, old_limits, new_limits):
+            yield Loss(job, "could never start, because they ask for more than MaxTime", is_stranded=True)
+
+
+def is_too_long(job: Job, old: Mapping[str, int | None], new: Mapping[str, int | None]) -> bool:
+    asked = change_summary.seconds(job.field("MinTime")) or change_summary.seconds(job.field("TimeLimit"))
+
+    def exceeds(limits: Mapping[str, int | None]) -> bool:
+        return all((limits.get(name) or asked or 0) < (asked or 0) for name in job.partitions)
+
+    # A job without a limit of its own shows its partition's, and follows that.
+    return exceeds(new) and not exceeds(old) and asked not in map(old.get, job.partitions)
+
+
+def losses(queue: Sequence[Job], old: Layout, new: Layout) -> list[Loss]:
+    """`queue` has the ended jobs too."""
+    live = [job for job in queue if not job.has_ended]
+    waiting = [job for job in live if job.is_pending]
+    return [*purged(queue, old, new), *ended(live, old, new), *stranded(waiting, old, new)]

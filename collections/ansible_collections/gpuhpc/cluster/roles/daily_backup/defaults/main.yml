@@ -1,0 +1,5 @@
+---
+daily_backup_enabled: true
+daily_backup_time: "03:30"
+daily_backup_kept: 7
+daily_backup_folder: /var/backups/gpuhpc/daily

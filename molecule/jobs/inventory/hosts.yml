@@ -1,0 +1,18 @@
+---
+all:
+  vars:
+    # Neither has a part in what happens to jobs, and every run is shorter without.
+    cuda_enabled: false
+    mpich_enabled: false
+    users_local: {ada: {groups: [physics]}, bob: {}}
+slurm_controller:
+  hosts:
+    ctl:
+slurm_login:
+  hosts:
+    ctl:
+slurm_compute:
+  hosts:
+    n1:
+    n2:
+    cpu:

@@ -1,0 +1,345 @@
+"""Submits jobs, and changes and disturbs the cluster at random. After every step, no job may have come to harm."""
+
+import copy
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+from collections import Counter
+from contextlib import contextmanager, suppress
+
+import soak_model as model
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+from jobs_site import (
+    FOLDER,
+    INVENTORY,
+    NODES,
+    RECORDS,
+    directly,
+    empty_the_queue,
+    fingerprint,
+    root,
+    try_as,
+    try_to_submit,
+)
+from support import host, wait_until
+
+from lab.commands import playbook_command
+from lab.paths import REPO
+
+STEPS_PER_ROUND = 50
+# A playbook or a crash takes as long as many other steps.
+STEPS_BETWEEN_SLOW_ONES = 80
+PLAIN_NODE = {"node_conf": {}, "gpu_aliases": {}, "reserved_memory_mb": None, "is_compute": True}
+START = {
+    # Ended jobs would soon fill a small MaxJobCount.
+    "slurm_conf": {"Licenses": "solver:2", "MinJobAge": 20},
+    "partitions": {"all": {}, "spare": {}, "short": {"MaxTime": "2:00:00", "max_gpus_per_job": 1}},
+    "accounts": {},
+    "nodes": {name: {**PLAIN_NODE, "groups": ["second" if name == "n2" else "first"]} for name in NODES},
+}
+DEAD_ENDS = ("InvalidAccount", "InvalidQOS", "JobHeldAdmin", "launch failed requeued held")
+MANNERS = st.fixed_dictionaries(
+    {
+        "check_first": st.sampled_from([False, False, False, True]),
+        "consents": st.booleans(),
+        "kill_after": model.rarely(0.4, 1.0, 2.0, 4.0),
+        "outage": model.rarely(("ctl", "slurmctld"), ("ctl", "slurmdbd"), ("ctl", "mariadb"), ("n1", "slurmd")),
+    }
+)
+CHANGES = st.one_of(
+    st.tuples(st.just("slurm_conf"), model.SETTING_CHANGES),
+    st.tuples(st.just("partitions"), st.tuples(st.sampled_from(model.PARTITIONS), model.PARTITION_SETTINGS)),
+    st.tuples(st.just("nodes"), st.tuples(st.sampled_from(NODES), model.NODE_CHANGES)),
+    st.tuples(st.just("accounts"), model.ACCOUNTS),
+)
+
+
+def edited(wanted, change):
+    wanted, (kind, value) = copy.deepcopy(wanted), change
+    if kind == "accounts":
+        wanted[kind] = value
+    elif kind == "nodes":
+        wanted[kind][value[0]].update([value[1]])
+    elif value[1] is None:
+        wanted[kind].pop(value[0], None)
+    else:
+        wanted[kind][value[0]] = value[1]
+    return wanted
+
+
+@contextmanager
+def without(outage):
+    if outage:
+        root(f"systemctl stop {outage[1]}", outage[0])
+    yield
+    if outage:
+        root(f"systemctl start {outage[1]}", outage[0])
+
+
+class Soak:
+    def __init__(self, steps, off=()):
+        self.steps, self.off, self.done, self.last_slow_step, self.counts = steps, list(off), 0, 0, Counter()
+        self.records = {name: json.loads(root(f"cat {RECORDS}/nodes/{name}.json")) for name in NODES}
+
+    def request(self, wanted):
+        nodes = []
+        for name, own in wanted["nodes"].items():
+            record = {key: value for key, value in self.records[name].items() if key != "format"}
+            settings = {key: value for key, value in own.items() if key != "is_compute"}
+            nodes.append(
+                {**record, "wanted": record["wanted"] | settings, **({} if own["is_compute"] else {"found": {}})}
+            )
+        cluster = {key: wanted[key] for key in ("slurm_conf", "partitions")}
+        return {"cluster": cluster, "nodes": nodes, "accounts": wanted["accounts"], "off": self.off}
+
+    def settle(self, wanted):
+        """The next plain run, which must change nothing."""
+        computes = [name for name, own in wanted["nodes"].items() if own["is_compute"]]
+        for name in root("sinfo --noheader --Node --states=UNKNOWN,NO_RESPOND,DOWN --format=%N | sort -u").split():
+            model.restart_slurmd(name)
+        answer = directly(**self.request(wanted), awaited=computes)
+        assert answer.get("changed") is False, answer
+
+    def start_afresh(self, wanted=START):
+        empty_the_queue()
+        assert "refusal" not in (answer := directly(**self.request(wanted))), answer
+        self.settle(wanted)
+
+    def run(self, first_seed):
+        options = settings(
+            max_examples=4,
+            stateful_step_count=STEPS_PER_ROUND,
+            deadline=None,
+            database=None,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        )
+        number = first_seed
+        while self.done < self.steps:
+            print(f"seed {number}")
+            run_state_machine_as_test(seed(number)(lambda: Machine(self)), settings=options)
+            number += 1
+        print(f"{self.done} steps: {dict(sorted(self.counts.items()))}")
+
+
+class Machine(RuleBasedStateMachine):
+    def __init__(self, soak):
+        super().__init__()
+        self.soak, self.wanted, self.has_begun, self.has_failed = soak, START, False, False
+        # By id: what each job that must come to no harm asked for; None once its user has changed that.
+        self.wishes = {}
+        self.runnable, self.released = set(), set()
+        # By id and partition: the highest cap since the job's submission.
+        self.caps = {}
+
+    def step(self, name, action, *details):
+        if self.soak.done >= self.soak.steps:
+            return
+        self.has_failed = True
+        if not self.has_begun:
+            self.soak.start_afresh()
+            self.has_begun = True
+        print(f"{time.strftime('%T')} step {self.soak.done + 1}: {name} {details}", flush=True)
+        if action(*details) is not False:
+            self.soak.done += 1
+            self.soak.counts[name] += 1
+            self.look()
+        self.has_failed = False
+
+    def excuse(self, jobs):
+        for job in jobs:
+            self.wishes.pop(job, None)
+
+    def look(self):
+        cluster = model.Cluster.read()
+        assert len(set(cluster.taken_gpus)) == len(cluster.taken_gpus), "a GPU has two owners"
+        for job, wish in list(self.wishes.items()):
+            found = cluster.jobs.get(job)
+            if job in self.released and (found is None or found["state"] in ("COMPLETING", "COMPLETED")):
+                assert host("ctl").file(f"{FOLDER}/{job}.started").exists, f"job {job} ended without running"
+                self.excuse([job])
+                continue
+            assert found, f"job {job} has vanished"
+            assert (found["state"] in ("PENDING", "RUNNING"), found["restarts"]) == (True, "0"), (job, found)
+            assert found["reason"] not in DEAD_ENDS, (job, found)
+            for name, partition in self.wanted["partitions"].items():
+                self.caps[job, name] = max(self.caps.get((job, name), 0), partition.get("max_gpus_per_job", 99))
+            if found["state"] == "RUNNING":
+                gpus = int([*re.findall(r"gres/gpu=(\d+)", found["tres"]), 0][0])
+                assert gpus <= self.caps[job, found["partition"]], f"job {job} exceeds its cap: {found}"
+            elif wish and cluster.can_run(job, wish):
+                self.runnable.add(job)
+            elif wish:
+                assert job not in self.runnable, f"job {job} can no longer run: {wish}, {found}"
+
+    def pick(self, number):
+        return list(self.wishes)[number % len(self.wishes)] if self.wishes else None
+
+    def submit(self, wish):
+        # sbatch would wait minutes for room.
+        if int(root("squeue --noheader --states=all --array | wc -l")) + 4 >= self.wanted["slurm_conf"].get(
+            "MaxJobCount", 999
+        ):
+            return False
+        if (result := try_to_submit(wish.options(), wish.user)).rc == 0:
+            job = result.stdout.strip()
+            print(f"  job {job}: {wish.options()}")
+            self.soak.counts["jobs accepted"] += 1
+            # The model knows neither how many GPUs an exclusive job takes, nor an array's tasks.
+            self.wishes[job] = None if wish.odd in model.ODD_OPTIONS[2:] else wish
+        return True
+
+    def as_owner(self, job, command):
+        return try_as(root(f"squeue --noheader --states=all --jobs={job} --format=%u | head -1"), command)
+
+    def update(self, number, text):
+        if job := self.pick(number):
+            self.as_owner(job, f"scontrol update JobId={job} {text}")
+            self.wishes[job] = None
+        return bool(job)
+
+    def let_start(self, number):
+        if job := self.pick(number):
+            self.as_owner(job, f"scontrol release {job}; scontrol update JobId={job} StartTime=now")
+        return bool(job)
+
+    def let_end(self, number):
+        if job := self.pick(number):
+            root(f"touch {FOLDER}/{job}.release")
+            self.released.add(job)
+        return bool(job)
+
+    def attempt(self, request, consents):
+        """Returns the last answer."""
+        before, answer = fingerprint(), directly(**request)
+        if "refusal" in answer:
+            print(f"  {answer['refusal']}")
+            self.soak.counts["refusals"] += 1
+            assert fingerprint() == before, "a refusal has changed something"
+        if consents and "lost_jobs" in answer:
+            self.soak.counts["consents"] += 1
+            spans = [span.split("-") for span in answer["lost_jobs"].split(",")]
+            self.excuse(str(job) for span in spans for job in range(int(span[0]), int(span[-1]) + 1))
+            return self.attempt(
+                {**request, "accept": f"{request.get('accept', '')},{answer['lost_jobs']}"}, "accept" not in request
+            )
+        assert not any("could not be rehearsed" in text for text in answer.get("warnings", [])), answer
+        self.soak.counts["rehearsals passed"] += answer.get("rehearsed", False)
+        return answer
+
+    def change(self, change, manner):
+        wanted = edited(self.wanted, change)
+        if wanted == self.wanted:
+            return False
+        request = self.soak.request(wanted)
+        if manner["check_first"]:
+            before = fingerprint()
+            directly(**request, check=True)
+            assert fingerprint() == before, "a check has changed something"
+        if manner["outage"] and change[0] != "accounts":
+            del request["accounts"]
+        with without(manner["outage"]):
+            if manner["kill_after"]:
+                self.soak.counts["runs killed"] += directly(**request, kill_after=manner["kill_after"]) is None
+            answer = self.attempt(request, manner["consents"])
+        if "refusal" in answer or answer["pending"]:
+            # As an admin would, who takes the edit back. A killed run may have got halfway.
+            answer = directly(**self.soak.request(self.wanted))
+            assert "refusal" not in answer, answer
+        else:
+            self.wanted = wanted
+        self.soak.settle(self.wanted)
+        return True
+
+    def is_slow_step_due(self):
+        if self.soak.done - self.soak.last_slow_step < STEPS_BETWEEN_SLOW_ONES:
+            return False
+        self.soak.last_slow_step = self.soak.done
+        return True
+
+    def crash(self, name):
+        if not (self.wanted["nodes"][name]["is_compute"] and self.is_slow_step_due()):
+            return False
+        model.crash(name)
+        # Those that ran there, or were sent there while it was down.
+        self.excuse(root(f"squeue --noheader --states=all --nodelist={name} --Format=JobID:").split())
+        root(f"scancel --nodelist={name}")
+        self.soak.settle(self.wanted)
+        return True
+
+    def play(self, change, tags, kill_after):
+        if not self.is_slow_step_due():
+            return False
+        wanted = edited(self.wanted, change)
+        # The inventory has none of the groups that the test gives its nodes.
+        partitions = {name: {**own, "groups": ["all"]} for name, own in wanted["partitions"].items()}
+        variables = {"slurm_conf": wanted["slurm_conf"], "slurm_partitions": partitions}
+        command, environment = playbook_command(
+            INVENTORY, "site.yml", "--limit=ctl", f"--tags={tags}", accounting_accounts=wanted["accounts"], **variables
+        )
+        quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        with subprocess.Popen(command, cwd=REPO, env=environment, start_new_session=True, **quiet) as process:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(kill_after)
+            if process.returncode is None:
+                os.killpg(process.pid, signal.SIGKILL)
+        # A module outlives its run, and holds the lock until it ends.
+        root(f"flock {RECORDS}/lock true")
+        self.look()
+        answer = self.attempt(self.soak.request(self.wanted), consents=True)
+        assert "refusal" not in answer, answer
+        self.soak.settle(self.wanted)
+        return True
+
+    @rule(wishes=st.lists(model.WISHES, min_size=1, max_size=4))
+    def submit_jobs(self, wishes):
+        for wish in wishes:
+            self.step("submit", self.submit, wish)
+
+    @rule(wish=model.WISHES, change=CHANGES, manner=MANNERS)
+    def submit_and_change_at_once(self, wish, change, manner):
+        self.step("submit", self.submit, wish)
+        self.step("change", self.change, change, manner)
+
+    @rule(number=st.integers(0, 99), text=st.sampled_from(model.UPDATES))
+    def update_job(self, number, text):
+        self.step("update", self.update, number, text)
+
+    @rule(number=st.integers(0, 99))
+    def start_job(self, number):
+        self.step("release", self.let_start, number)
+
+    @rule(number=st.integers(0, 99))
+    def end_job(self, number):
+        self.step("end", self.let_end, number)
+
+    @rule(
+        name=st.none() | st.sampled_from(NODES),
+        change=CHANGES,
+        tags=st.sampled_from(["partitions", "slurm", "all"]),
+        kill_after=model.rarely(5, 10, 20),
+    )
+    def take_a_slow_step(self, name, change, tags, kill_after):
+        if name:
+            self.step("crash", self.crash, name)
+        else:
+            self.step("playbook", self.play, change, tags, kill_after)
+
+    def teardown(self):
+        """The proof of the model: every job that it takes for runnable does run."""
+        if self.has_failed or not self.has_begun:
+            return
+        proven = {job for job, wish in self.wishes.items() if wish and job in self.runnable}
+        others = set(root("squeue --noheader --states=PENDING --Format=JobID:").split()) - proven
+        host("ctl").run(f"touch {FOLDER}/release-all; scancel {' '.join(others) or 0}")
+        for job in proven:
+            host("ctl").run(f"scontrol release {job}; scontrol update JobId={job} StartTime=now")
+        with suppress(AssertionError):
+            wait_until(lambda: root("squeue --noheader") == "", 150)
+        assert proven <= set(re.findall(r"(\d+).started", root(f"ls {FOLDER}"))), root("squeue --format='%i %T %r'")
+        self.soak.counts["queued jobs run in the end"] += len(proven)
