@@ -250,7 +250,7 @@ job_templates:
     ask_job_type_on_launch: true
     related:
       credentials: [*credential]
-      survey_spec: {name: Maintain, description: "", spec: [*maintain_wait, *batch_size, *upgrade, *replace, *strand, *reboot, *cancel]}
+      survey_spec: {name: Maintain, description: "", spec: [*maintain_wait, *batch_size, *upgrade, *replace, *strand, *accept_job_loss, *reboot, *cancel]}
 
   - <<: *job
     name: gpuhpc status

@@ -14,8 +14,9 @@ def outdated(
 ) -> list[str]:
     """The absent nodes, if a role of `titles` has changed every node that was reached. On some only, that is drift."""
     changed = {(entry.host, entry.title) for entry in entries if entry.kind == "change"}
-    is_for_all = reached and any(all((host, title) in changed for host in reached) for title in titles)
-    return absent if is_for_all else []
+    general = [title for title in titles if reached and all((host, title) in changed for host in reached)]
+    # One that failed later has had its change.
+    return [host for host in absent if any((host, title) not in changed for title in general)]
 
 
 def pending(missed: Mapping[str, list[str]], absent: Sequence[str]) -> list[Entry]:
