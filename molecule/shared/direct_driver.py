@@ -51,7 +51,6 @@ def change(request):
         text = re.sub(r"AccountingStorageEnforce=.*\n", "", cluster["base_files"]["slurm.conf"])
         enforce = "AccountingStorageEnforce=associations,limits\n" if has_quota else ""
         cluster["base_files"] = {**cluster["base_files"], "slurm.conf": text + enforce}
-    del cluster["format"]
     start = time.monotonic()
     result = call("_lifecycle.slurm_cluster", request, cluster=cluster, nodes=request.get("nodes", []))
     seconds = time.monotonic() - start

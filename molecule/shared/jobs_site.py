@@ -40,6 +40,7 @@ def directly(**request):
     command = [*hosts.ssh_command("ctl"), f"python3 -c {shlex.quote(DRIVER)}; true"]
     done = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True, check=True)
     assert "Traceback" not in done.stderr, done.stderr
+    print(f"  {done.stdout:.1500}")
     return json.loads(done.stdout) if done.stdout else None
 
 

@@ -218,7 +218,6 @@ class Machine(RuleBasedStateMachine):
         """Returns the last answer."""
         before, answer = fingerprint(), directly(**request)
         if "refusal" in answer:
-            print(f"  {answer['refusal']}")
             self.soak.counts["refusals"] += 1
             assert fingerprint() == before, "a refusal has changed something"
         if consents and "lost_jobs" in answer:

@@ -105,11 +105,35 @@ def test_rehearsal_alone_finds_a_job_that_could_never_start(options, before, aft
     run_to_the_end(job)
 
 
+SPELLINGS = [
+    *("", "--gpus=2", "--gres=gpu:l40:1 -c2 --mem=12G", "-n4 --mem-per-cpu=100", "-n12", "-N1 -n8 --mem=15000M"),
+    *(
+        "-N2 --ntasks-per-node=2 --gpus-per-task=1",
+        "--gpus-per-socket=1 --sockets-per-node=1",
+        "-N1-3 -w n1",
+        "--mem=0",
+    ),
+    *("-n2 --ntasks-per-gpu=1", "--gres=gpu --mem-per-gpu=1G --cpus-per-gpu=2", "--overcommit -n40 -N1", "-N2 -x cpu"),
+    *("--exclusive --time-min=5 -t10 --tmp=10", "-C '[ada*1&hopper*1]' -N2", "--array=1-3", "-n1 : -n1 --gpus=1"),
+]
+
+
+def test_rehearsal_can_spell_every_request():
+    for options in SPELLINGS:
+        submit(f"--hold {options}")
+    jobs = root("squeue --noheader --Format=JobID: --sort=i").split()
+    harmless = directly(cluster={"partitions": {"all": {"MaxNodes": 2}}})
+    assert (harmless.get("refusal"), harmless["warnings"]) == (None, [])
+    # Each counts only if the old configuration takes it.
+    closed = directly(cluster={"partitions": {"all": {"AllowGroups": "physics"}}})
+    assert closed["lost_jobs"] == f"{min(jobs, key=int)}-{max(jobs, key=int)}"
+
+
 def test_job_that_follows_the_defaults_or_could_not_run_before_blocks_nothing():
     directly(cluster={"partitions": {"all": {"MaxTime": "2-0"}}})
     plain, gpu, stuck = submit("--hold"), submit("--hold --gpus=2"), submit("--hold --nodes=3")
     assert directly(cluster={"partitions": {"all": {"MaxTime": "2-0", "MaxNodes": 2}}}, accept=stuck)["changed"]
-    answer = directly(cluster={"partitions": {"all": {"MaxTime": "1-0", "MaxNodes": 1, "MaxMemPerCPU": 1000}}})
+    answer = directly(cluster={"partitions": {"all": {"MaxTime": "1-0", "MaxNodes": 1, "DefMemPerCPU": 500}}})
     assert (answer.get("refusal"), answer["rehearsed"], answer["warnings"]) == (None, True, [])
     run_to_the_end(plain)
     run_to_the_end(gpu)
@@ -131,11 +155,13 @@ def test_rehearsal_runs_nothing_and_reaches_no_node():
         "chmod 755 /usr/local/bin/mark; rm -f /var/tmp/ran"
     )
     job = running("--nodelist=n1")
-    root("strigger --set --flags=perm --primary_slurmctld_resumed_operation --program=/usr/local/bin/mark; sleep 6")
+    root(
+        "runuser -u slurm -- strigger --set --flags=perm --primary_slurmctld_resumed_operation --program=/usr/local/bin/mark; sleep 6"
+    )
     registrations = root("grep -c . /var/log/slurm/slurmd.log", "n1")
     keys = {"SlurmctldPrimaryOnProg": "/usr/local/bin/mark", "MailProg": "/usr/local/bin/mark"}
     answer = directly(cluster={"slurm_conf": keys, "partitions": {"other": {}}}, off=["rules"])
-    root("strigger --clear --user=root")
+    root("strigger --clear --user=slurm")
     assert f"The jobs {job} of demo would be ended while they run" in answer["refusal"]
     assert (host("ctl").file("/var/tmp/ran").exists, root("grep -c . /var/log/slurm/slurmd.log", "n1")) == (
         False,

@@ -32,7 +32,7 @@ def test_no_text_in_a_job_hides_a_job_makes_one_up_or_raises(typed):
     assert [(each.id, each.is_pending) for each in jobs] == [(str(number), True) for number in range(len(typed))]
     for each in jobs:
         assert each.fits(NODES) in (True, False)
-        options = submissions.command(each, {})
+        options = submissions.command(each, {}, {})
         assert all(option.startswith("--") for option in options if option != "sbatch")
     assert set(job_updates.for_new_name(jobs, "n1", "n2")) <= {each.id for each in jobs}
 

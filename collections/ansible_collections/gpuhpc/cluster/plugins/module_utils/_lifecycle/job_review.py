@@ -127,8 +127,8 @@ class JobReview:
             losses = sorted([*by_rule, *losses], key=lambda loss: loss.is_stranded)
             if self.rehearsal and self.rehearsal.untried:
                 self.warnings.append(
-                    f"The queue has too many distinct requests to rehearse them all. For {len(self.rehearsal.untried)} "
-                    "jobs, only the known ways to strand one were checked."
+                    f"The requests of the jobs {job_losses.fold_ids(self.rehearsal.untried):.200} are too many or too "
+                    "odd to rehearse. Only the known ways to strand them were checked."
                 )
             counted = [loss for loss in losses if not (may_strand and loss.is_stranded)]
             try:

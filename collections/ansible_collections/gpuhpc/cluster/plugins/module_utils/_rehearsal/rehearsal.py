@@ -49,6 +49,7 @@ class Rehearsal:
         if self.has_accounts and "assoc_mgr_state" not in state.files:
             raise NoRehearsalError("slurmctld has not saved its accounts yet")
         self.defaults = submissions.defaults_in(conf_text.file_settings(files[OLD]["slurm.conf"]))
+        self.node_limits = submissions.node_limits_in(conf_text.file_settings(files[NEW]["slurm.conf"]))
         self.queues: dict[str, dict[str, Job]] = {}
         self.empty_daemons: dict[str, Throwaway] = {}
         self.objections: dict[tuple[str, ...], str] = {}
@@ -79,7 +80,7 @@ class Rehearsal:
     def objections_of(
         self, side: str, commands: Sequence[tuple[str, ...]], deadline: float
     ) -> dict[tuple[str, ...], str]:
-        """Empty for a request that is accepted. Leaves out those for which no time is left."""
+        """Empty for a request that is accepted. Leaves out those that cannot be spelled, or tried in time."""
         if not commands:
             return {}
         daemon = self.empty_daemon(side)
@@ -88,7 +89,7 @@ class Rehearsal:
         def submit(command: tuple[str, ...]) -> str | None:
             if time.monotonic() > deadline:
                 return None
-            return "" if (result := daemon.attempt(command)).ok else submissions.objection(result.stderr) or "refused"
+            return "" if (result := daemon.attempt(command)).ok else submissions.objection(result.stderr)
 
         with ThreadPoolExecutor(PARALLEL_SUBMISSIONS) as pool:
             answers = dict(zip(commands, pool.map(submit, commands)))
@@ -97,15 +98,14 @@ class Rehearsal:
     def command_of(self, job: Job) -> tuple[str, ...]:
         # A job without a time limit of its own shows that of its partition, so the new one counts.
         loaded = self.loaded(NEW).get(job.id)
-        return submissions.command(
-            job.with_field("TimeLimit", loaded.field("TimeLimit") if loaded else ""), self.defaults
-        )
+        timed = job.with_field("TimeLimit", loaded.field("TimeLimit") if loaded else "")
+        return submissions.command(timed, self.defaults, self.node_limits)
 
     def at_starting(self, jobs: Sequence[Job], seconds: float) -> list[Loss]:
         """The queued jobs that Slurm would accept now, and not afterwards. It tries for that many seconds."""
         after, known, commands = self.loaded(NEW), {}, {}
         for job in jobs:
-            if (key := (job.demand, job.node_count, after.get(job.id, job).demand, job.id in after)) not in known:
+            if (key := (job.demand, after.get(job.id, job).demand, job.id in after)) not in known:
                 known[key] = self.command_of(job)
             commands[job.id] = known[key]
         fresh = [command for command in dict.fromkeys(known.values()) if command not in self.objections]

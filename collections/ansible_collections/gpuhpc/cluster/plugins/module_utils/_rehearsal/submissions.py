@@ -46,8 +46,18 @@ def defaults_in(settings: Settings) -> Defaults:
     }
 
 
+def node_limits_in(settings: Settings) -> dict[str, int]:
+    limits = {name: fields.get("maxnodes", "") for name, fields in defaults_in(settings).items()}
+    return {name: int(limit) for name, limit in limits.items() if limit.isdecimal()}
+
+
 def last_number(text: str) -> str:
     return match[1] if (match := re.search(r"([0-9]{1,19})M?$", text[-40:])) else ""
+
+
+def total(job: Job, resource: str) -> float:
+    match = re.search(rf"(?:^|,){resource}=([0-9]{{1,19}}(?:\.[0-9]+)?)([MGTP]?)", job.field("Tres"))
+    return float(match[1]) * 1024.0 ** "MGTP".find(match[2]) if match else 0
 
 
 def shares(job: Job, defaults: Defaults) -> dict[str, str]:
@@ -62,29 +72,52 @@ def shares(job: Job, defaults: Defaults) -> dict[str, str]:
     if is_own("mem-per-tres", "DefMemPerGPU"):
         result["mem-per-gpu"] = given["mem-per-tres"]
     elif is_own("MinMemory", "DefMemPerCPU", "DefMemPerNode"):
-        is_per_node = f"mem={int(given['MinMemory']) * job.node_count}M" in job.field("Tres").split(",")
+        # squeue shows both kinds alike, but also their sum.
+        is_per_node = total(job, "mem") < int(given["MinMemory"]) * job.node_count * 1.02
         result["mem" if is_per_node else "mem-per-cpu"] = given["MinMemory"]
     return result
 
 
-def command(job: Job, defaults: Defaults) -> tuple[str, ...]:
+def node_range(job: Job, limits: Mapping[str, int]) -> str:
+    """squeue shows an estimate for a job that names no number. Only a new job is refused for too wide a range."""
+    if job.field("NumNodes") != str(job.node_count):
+        return ""
+    most = int(last_number(job.field("MaxNodes")) or job.node_count)
+    return f"{job.node_count}-{max(min(most, max(limits.get(name, most) for name in job.partitions)), job.node_count)}"
+
+
+def command(job: Job, defaults: Defaults, node_limits: Mapping[str, int]) -> tuple[str, ...]:
     """With the options by which nsenter takes the owner's ids. Jobs that ask for the same give the same command."""
     options = {option: job.field(name) for name, option in OPTIONS.items()}
     options |= {option: re.sub("gres[/:]gpu[:=]?", "", job.field(name)) for name, option in GPU_OPTIONS.items()}
     options |= shares(job, defaults)
+    # sbatch refuses the CPUs of a task twice.
+    options["tres-per-task"] = ",".join(
+        each for each in options["tres-per-task"].split(",") if not each.startswith("cpu")
+    )
+    # --ntasks-per-gpu shows only in the sum.
+    if job.gpu_count and not any(request.resource == "gpu" for request in job.requests):
+        options["gpus"] = str(job.gpu_count)
     # sbatch takes each of these for a wish, which squeue shows even if the job has none.
     for option in ("ntasks", "cpus-per-task", "mincpus"):
         if options[option] == "1" and not (option == "ntasks" and options["tres-per-task"]):
             del options[option]
-    if job.node_count > 1 or options["sockets-per-node"]:
-        options["nodes"] = f"{job.node_count}-65000"
+    options["nodes"] = node_range(job, node_limits)
+    is_overcommitted = 0 < total(job, "cpu") < int(last_number(job.field("NumTasks")) or 0)
     return (
         *(f"--setuid={job.field('UserId')}", f"--setgid={job.field('GroupId')}", "--wd=/"),
-        *("sbatch", "--begin=now+1week", "--export=NIL", "--wrap=true"),
+        *(
+            "sbatch",
+            "--begin=now+1week",
+            "--export=NIL",
+            "--wrap=true",
+            *(["--overcommit"] if is_overcommitted else []),
+        ),
         *(f"--{option}={value}" for option, value in options.items() if value not in NOTHING),
     )
 
 
-def objection(error_output: str) -> str:
-    """Slurm's last word on a refusal, which is its own text and never the user's."""
-    return error_output.strip().rpartition("\n")[2].rpartition("failed: ")[2].rpartition("error: ")[2][:200]
+def objection(error_output: str) -> str | None:
+    """Why slurmctld refused. None where sbatch gave up before it asked."""
+    _start, was_asked, reason = error_output.strip().rpartition("Batch job submission failed: ")
+    return reason[:200] if was_asked else None

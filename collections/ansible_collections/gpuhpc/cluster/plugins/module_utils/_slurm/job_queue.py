@@ -17,9 +17,10 @@ DEMAND_FIELDS = (
     *("UserId", "GroupId", "Partition", "Account", "QOS", "TimeLimit", "MinTime", "ReqNodes", "ExcNodes", "Feature"),
     *("Licenses", "Tres", "NumTasks", "NTPerNode", "cpus-per-task", "MinCPUs", "MinMemory", "MinTmpDisk", "Sockets"),
     *("tres-per-job", "tres-per-node", "tres-per-socket", "tres-per-task", "cpus-per-tres", "mem-per-tres"),
+    *("NumNodes", "MaxNodes"),
 )
 FIELDS = (
-    *("JobID", "UserName", "State", "Reason", "AssocId", "NodeList", "NumNodes", "EndTime", "ArrayTaskId"),
+    *("JobID", "UserName", "State", "Reason", "AssocId", "NodeList", "EndTime", "ArrayTaskId"),
     *DEMAND_FIELDS,
 )
 # Unsorted, which is the order in which slurmctld saves and loads them.
@@ -70,7 +71,7 @@ def needs(demand: tuple[str, ...]) -> Job:
         partitions=tuple(fields.get("Partition", "").split(",")),
         required_nodes=names(fields.get("ReqNodes", "")),
         excluded_nodes=fields.get("ExcNodes", ""),
-        node_count=number(r"(?:^|,)node=#", fields.get("Tres", ""), 0),
+        node_count=number(r"(?:^|,)node=#", fields.get("Tres", ""), number("#", fields.get("NumNodes", ""), 1)),
         gpu_count=number(r"(?:^|,)gres/gpu=#", fields.get("Tres", ""), 0),
         requests=(*requests(fields.get("tres-per-job", ""), False), *requests(per_node, True)),
         demand=tuple(fields.items()),
@@ -78,7 +79,7 @@ def needs(demand: tuple[str, ...]) -> Job:
 
 
 def parse_row(row: list[str]) -> Job:
-    job, user, state, reason, association, nodes, size, end, tasks, *demand = row
+    job, user, state, reason, association, nodes, end, tasks, *demand = row
     shared = needs(tuple(demand))
     return shared._replace(
         id=job,
@@ -89,7 +90,6 @@ def parse_row(row: list[str]) -> Job:
         reason=reason,
         has_association=association != "0",
         nodes=names(nodes),
-        node_count=shared.node_count or number("#", size, 1),
         task_count=1 if tasks in UNSET else count_tasks(tasks),
         latest_end=None if ("TimeLimit", "UNLIMITED") in shared.demand else end,
     )

@@ -112,8 +112,8 @@ def can_run(jobs: Iterable[Job], partitions: Iterable[Partition], nodes: Collect
     verdicts: dict[object, bool] = {}
     result = set()
     for job in jobs:
-        if (key := (job.demand, job.node_count)) not in verdicts:
-            verdicts[key] = any(job.fits(members.get(name, [])) for name in job.partitions)
-        if verdicts[key]:
+        if job.demand not in verdicts:
+            verdicts[job.demand] = any(job.fits(members.get(name, [])) for name in job.partitions)
+        if verdicts[job.demand]:
             result.add(job.id)
     return result
