@@ -56,17 +56,28 @@ def power():
         switch(name, True)
 
 
+@pytest.fixture
+def alias(tmp_path):
+    """The option by which the lab's overlay also lets another name reach n1."""
+
+    def write(name):
+        Path(tmp_path, "alias.yml").write_text(yaml.safe_dump({"all": {"hosts": {name: hosts.overlay()["n1"]}}}))
+        return f"--inventory={tmp_path}/alias.yml"
+
+    return write
+
+
 def node_names():
     return root("sinfo --noheader --Node --format=%N").split()
 
 
-def test_renamed_host_stays_one_node_and_takes_its_name_when_idle(edited):
+def test_renamed_host_stays_one_node_and_takes_its_name_when_idle(edited, alias):
     def rename(groups):
         del groups["slurm_compute"]["hosts"]["n1"]
-        groups["slurm_compute"]["hosts"]["big"] = hosts.overlay()["n1"]
+        groups["slurm_compute"]["hosts"]["big"] = None
 
     def site(*options):
-        return run("site", "--limit=big", *options, inventory=edited(rename))
+        return run("site", "--limit=big", alias("big"), *options, inventory=edited(rename))
 
     started = running("--nodelist=n1 --gres=gpu:2")
     named, excluding = submit("--hold --nodelist=n1 --gres=gpu:2"), submit("--hold --exclude=n1")
@@ -86,9 +97,9 @@ def test_renamed_host_stays_one_node_and_takes_its_name_when_idle(edited):
     assert (node_names(), field(excluding, "ExcNodes")) == (["cpu", "n1", "n2"], "n1")
 
 
-def test_machine_that_is_listed_twice_is_refused_also_under_a_limit(edited):
-    inventory = edited(lambda groups: groups["slurm_compute"]["hosts"].update(twin=hosts.overlay()["n1"]))
-    result = run("site", "--limit=twin", inventory=inventory)
+def test_machine_that_is_listed_twice_is_refused_also_under_a_limit(edited, alias):
+    inventory = edited(lambda groups: groups["slurm_compute"]["hosts"].update(twin=None))
+    result = run("site", "--limit=twin", alias("twin"), inventory=inventory)
     assert (result.status != 0, "one machine must be one node" in result.text) == (True, True)
 
 

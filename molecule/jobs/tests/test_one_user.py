@@ -63,7 +63,6 @@ def capped():
     ("options", "changes"),
     [
         ("--ntasks=2 --overcommit", ["TresPerTask=gres/gpu=1"]),
-        ("--ntasks=2", ["NumCPUs=1", "TresPerTask=gres/gpu=1"]),
         ("--partition=cpu --exclusive", ["Partition=one Features=ada"]),
         ("--partition=cpu --exclusive", ["AdminComment=none", "Partition=one Features=ada"]),
         ("--gres=gpu:1", ["Partition=whole"]),

@@ -49,7 +49,9 @@ class Rehearsal:
         if self.has_accounts and "assoc_mgr_state" not in state.files:
             raise NoRehearsalError("slurmctld has not saved its accounts yet")
         self.defaults = submissions.defaults_in(conf_text.file_settings(files[OLD]["slurm.conf"]))
-        self.node_limits = submissions.node_limits_in(conf_text.file_settings(files[NEW]["slurm.conf"]))
+        self.node_limits = submissions.node_limits_in(
+            conf_text.file_settings(each["slurm.conf"]) for each in files.values()
+        )
         self.queues: dict[str, dict[str, Job]] = {}
         self.empty_daemons: dict[str, Throwaway] = {}
         self.objections: dict[tuple[str, ...], str] = {}

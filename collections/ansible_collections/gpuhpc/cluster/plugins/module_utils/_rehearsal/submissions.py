@@ -6,7 +6,7 @@ slurmctld judges a queued job only when its turn comes, but a new one at once.
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from .._slurm.jobs import Job
 from .._slurm_conf import change_summary, conf_text
@@ -46,9 +46,10 @@ def defaults_in(settings: Settings) -> Defaults:
     }
 
 
-def node_limits_in(settings: Settings) -> dict[str, int]:
-    limits = {name: fields.get("maxnodes", "") for name, fields in defaults_in(settings).items()}
-    return {name: int(limit) for name, limit in limits.items() if limit.isdecimal()}
+def node_limits_in(configurations: Iterable[Settings]) -> dict[str, int]:
+    """Each partition's lowest MaxNodes."""
+    limits = [(name, own.get("maxnodes", "")) for each in configurations for name, own in defaults_in(each).items()]
+    return dict(sorted(((name, int(limit)) for name, limit in limits if limit.isdecimal()), reverse=True))
 
 
 def last_number(text: str) -> str:
