@@ -80,7 +80,8 @@ def run_to_the_end(job):
 
 
 def empty_the_queue():
-    root("scancel --state=PENDING; scancel --state=RUNNING --signal=KILL --full")
+    # By array, where there is one, because scancel takes a tenth of a second for each id.
+    host("ctl").run("squeue --noheader --all --format=%F | sort -u | xargs --no-run-if-empty scancel")
     wait_until(lambda: root("squeue --noheader --all | head -1") == "", 120)
     root(f"rm -rf {FOLDER} && mkdir --mode=1777 {FOLDER}")
 

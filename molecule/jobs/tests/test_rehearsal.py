@@ -18,6 +18,7 @@ from jobs_site import (
 )
 from support import host, wait_until
 
+LEFT_BEHIND = "ls /run | grep -c gpuhpc-rehearsal; pgrep --count --exact slurmctld; true"
 PLAIN = {"slurm_conf": {}, "partitions": {"all": {}}, "extra_files": {}}
 
 
@@ -26,7 +27,8 @@ def plain_settings():
     yield
     empty_the_queue()
     assert "refusal" not in directly(cluster=PLAIN)
-    assert root("ls /run | grep -c gpuhpc-rehearsal; pgrep --count --exact slurmctld; true").split() == ["0", "1"]
+    # After a reconfigure, the old process takes a moment to end.
+    wait_until(lambda: root(LEFT_BEHIND).split() == ["0", "1"], 20)
 
 
 def queued():
@@ -37,11 +39,12 @@ def queue_separate_jobs(count):
     """An update of some tasks makes each a job of its own, far sooner than sbatch would."""
     array = submit(f"--hold --array=0-{count - 1}")
     root(f"scontrol update JobId={array}_[1-{count - 1}] Comment=own")
+    return array
 
 
 def test_removing_max_job_count_is_refused_until_the_loss_is_accepted():
     directly(cluster={"slurm_conf": {"MaxJobCount": 50000, "MaxArraySize": 20001}})
-    queue_separate_jobs(20000)
+    array = queue_separate_jobs(20000)
     before = fingerprint()
     refusals = [run("site", "--limit=ctl", "--tags=slurm", *options) for options in (["--check"], [])]
     ids = [re.search(r"slurm_accept_job_loss=([\d,-]+)", each.text)[1] for each in refusals]
@@ -51,7 +54,7 @@ def test_removing_max_job_count_is_refused_until_the_loss_is_accepted():
     assert (ids[0], queued(), fingerprint()) == (ids[1], 20000, before)
 
     # Ended jobs count too.
-    root("squeue --noheader --sort=i --Format=JobID: | head -10100 | xargs scancel")
+    root(f"scancel {array}_[0-10099]")
     assert "would vanish" in directly(cluster=PLAIN, check=True)["refusal"]
     later = submit("--hold")
     assert directly(cluster=PLAIN, accept=ids[0])["lost_jobs"].endswith(later)
