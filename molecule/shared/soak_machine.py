@@ -112,7 +112,8 @@ class Soak:
 
     def run(self, first_seed):
         options = settings(
-            max_examples=4,
+            # The first is the simplest, and later ones would be mutations of the second.
+            max_examples=2,
             stateful_step_count=STEPS_PER_ROUND,
             deadline=None,
             database=None,
@@ -190,8 +191,8 @@ class Machine(RuleBasedStateMachine):
             job = result.stdout.strip()
             print(f"  job {job}: {wish.options()}")
             self.soak.counts["jobs accepted"] += 1
-            # The model knows neither how many GPUs an exclusive job takes, nor an array's tasks.
-            self.wishes[job] = None if wish.odd in model.ODD_OPTIONS[2:] else wish
+            # The model knows neither what such options mean for a job's GPUs, nor an array's tasks.
+            self.wishes[job] = None if wish.odd else wish
         return True
 
     def as_owner(self, job, command):

@@ -62,6 +62,7 @@ def test_ended_jobs_and_the_tasks_of_arrays_count_towards_max_job_count(site, ea
     [
         ({"ReqNodes": "g2"}, None, {**PARTITIONS, "all": {"Nodes": "g1"}}),
         ({"ExcNodes": "g1"}, None, {**PARTITIONS, "all": {"Nodes": "g1"}}),
+        ({"Partition": "first,all", "Feature": "fast"}, None, {"all": {"Nodes": "g2"}}),
         ({"NumNodes": 2}, None, {**PARTITIONS, "all": {"Nodes": "g1"}}),
         ({"TimeLimit": "1-12:00:00"}, None, {**PARTITIONS, "all": {"MaxTime": "1-0"}}),
         ({"Feature": "fast&l40"}, record("g1", gpus=2), PARTITIONS),

@@ -23,6 +23,7 @@ from .._slurm_conf import change_summary, conf_text, config_files, node_lines, p
 
 # How long distinct requests are tried: while users can still submit, and then while they wait.
 OPEN_SECONDS, GATED_SECONDS = 120, 10
+UPDATE_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
@@ -82,23 +83,24 @@ class JobReview:
             if self.rehearsal:
                 carried, live = self.carried(queue), {job.id for job in queue if not job.has_ended}
                 loading = self.rehearsal.at_loading(job for job in saved if job.id in live and job.id not in carried)
-                waiting = [carried.get(job.id, job) for job in queue if job.is_pending]
-                return [*loading, *self.rehearsal.at_starting(waiting, seconds)]
+                waiting = [job for job in queue if job.is_pending]
+                return [*loading, *self.rehearsal.at_starting(waiting, carried, seconds)]
         return []
 
     def changed_settings(self) -> list[str]:
         others = [name for name, text in self.new.files.items() if text != self.old.files.get(name)]
         return change_summary.describe(self.old.layout.settings, self.new.layout.settings) or others or ["a reload"]
 
-    def carry_over(self, queue: Sequence[Job]) -> None:
-        carried = self.carried(queue)
-        job_updates.apply({job.id: (f"Partition={job.field('Partition')}",) for job in carried.values()})
-        left = self.carried(self.slurm.queue() or []) if carried else {}
-        if left:
-            raise ClusterError(
-                f"The jobs {job_losses.fold_ids(left.values())} would fail without the partition "
-                f"{min(self.removed)}, and Slurm refuses to take that out of their lists. Let them run first."
-            )
+    def carry_over(self, queue: Sequence[Job], accepted: Sequence[range]) -> None:
+        # Slurm now and then refuses such an update for no reason.
+        for _attempt in range(UPDATE_ATTEMPTS):
+            if not (left := self.carried(queue)):
+                return
+            job_updates.apply({job.id: (f"Partition={job.field('Partition')}",) for job in left.values()})
+            queue = self.slurm.queue() or queue
+        fate = f"would fail, because Slurm refuses to take the partition {min(self.removed)} out of their lists"
+        losses = [Loss(job, fate) for job in self.carried(queue).values()]
+        self.warnings += job_losses.refuse(losses, accepted, self.changed_settings())
 
     @contextmanager
     def passed(self, accepted: Sequence[range], may_strand: bool) -> Iterator[None]:
@@ -123,7 +125,7 @@ class JobReview:
                     if queue != saved:
                         losses = self.rehearsed_losses(queue, saved, GATED_SECONDS)
             carried = {} if is_silent else self.carried(queue)
-            by_rule = job_rules.losses([carried.get(job.id, job) for job in queue], self.old.layout, self.new.layout)
+            by_rule = job_rules.losses(queue, carried, self.old.layout, self.new.layout)
             losses = sorted([*by_rule, *losses], key=lambda loss: loss.is_stranded)
             if self.rehearsal and self.rehearsal.untried:
                 self.warnings.append(
@@ -136,5 +138,5 @@ class JobReview:
             except ClusterError as error:
                 raise ClusterError("\n".join([*self.warnings, str(error)]), **error.details) from None
             if carried and not self.check_mode:
-                self.carry_over(queue)
+                self.carry_over(queue, accepted)
             yield

@@ -23,7 +23,9 @@ from .state_copy import StateCopy
 OLD, NEW = "old", "new"
 # What slurmctld says of a job that it has loaded, and will never start.
 DEAD_ENDS = ("InvalidAccount", "InvalidQOS", "ReservationDeleted")
+NO_ACCOUNT = "Invalid account or account/partition"
 PARALLEL_SUBMISSIONS = 4
+Command = tuple[str, ...]
 
 
 def mishap(job: Job, loaded: Job | None) -> Loss | None:
@@ -54,7 +56,7 @@ class Rehearsal:
         )
         self.queues: dict[str, dict[str, Job]] = {}
         self.empty_daemons: dict[str, Throwaway] = {}
-        self.objections: dict[tuple[str, ...], str] = {}
+        self.answers: dict[str, dict[Command, str]] = {OLD: {}, NEW: {}}
         self.untried: list[Job] = []
 
     def loaded(self, side: str) -> dict[str, Job]:
@@ -79,47 +81,52 @@ class Rehearsal:
         losses = [mishap(then, after.get(then.id)) for loss in found if (then := before.get(loss.job.id))]
         return [loss for loss in losses if loss and not loss.job.has_ended]
 
-    def objections_of(
-        self, side: str, commands: Sequence[tuple[str, ...]], deadline: float
-    ) -> dict[tuple[str, ...], str]:
-        """Empty for a request that is accepted. Leaves out those that cannot be spelled, or tried in time."""
-        if not commands:
-            return {}
+    def offer(self, side: str, commands: Iterable[Command], seconds: float) -> None:
+        """Notes Slurm's objections, which are empty for a request that it accepts."""
+        if not (fresh := [command for command in dict.fromkeys(commands) if command not in self.answers[side]]):
+            return
         daemon = self.empty_daemon(side)
         daemon.wait()
+        deadline = time.monotonic() + seconds
 
-        def submit(command: tuple[str, ...]) -> str | None:
+        def submit(command: Command) -> str | None:
             if time.monotonic() > deadline:
                 return None
             return "" if (result := daemon.attempt(command)).ok else submissions.objection(result.stderr)
 
         with ThreadPoolExecutor(PARALLEL_SUBMISSIONS) as pool:
-            answers = dict(zip(commands, pool.map(submit, commands)))
-        return {command: answer for command, answer in answers.items() if answer is not None}
+            answers = zip(fresh, pool.map(submit, fresh))
+            self.answers[side].update((command, answer) for command, answer in answers if answer is not None)
 
-    def command_of(self, job: Job) -> tuple[str, ...]:
-        # A job without a time limit of its own shows that of its partition, so the new one counts.
-        loaded = self.loaded(NEW).get(job.id)
-        timed = job.with_field("TimeLimit", loaded.field("TimeLimit") if loaded else "")
-        return submissions.command(timed, self.defaults, self.node_limits)
-
-    def at_starting(self, jobs: Sequence[Job], seconds: float) -> list[Loss]:
-        """The queued jobs that Slurm would accept now, and not afterwards. It tries for that many seconds."""
-        after, known, commands = self.loaded(NEW), {}, {}
+    def commands_of(self, jobs: Iterable[Job], loaded: Mapping[str, Job]) -> dict[str, Command]:
+        """A job without a time limit of its own shows its partition's, so the limit is that of the `loaded` job."""
+        known: dict[object, Command] = {}
+        commands = {}
         for job in jobs:
-            if (key := (job.demand, after.get(job.id, job).demand, job.id in after)) not in known:
-                known[key] = self.command_of(job)
+            seen = loaded.get(job.id)
+            if (key := (job.demand, seen and seen.demand)) not in known:
+                limit = seen.field("TimeLimit") if seen and seen.partitions == job.partitions else ""
+                timed = job.with_field("TimeLimit", limit)
+                known[key] = submissions.command(timed, self.defaults, self.node_limits)
             commands[job.id] = known[key]
-        fresh = [command for command in dict.fromkeys(known.values()) if command not in self.objections]
-        answers = self.objections_of(NEW, fresh, time.monotonic() + seconds / 2)
-        refused = [command for command, answer in answers.items() if answer]
-        before = self.objections_of(OLD, refused, time.monotonic() + seconds / 2)
-        self.objections |= {command: "" for command, answer in answers.items() if not answer}
-        self.objections |= {command: "" if answer else answers[command] for command, answer in before.items()}
-        self.untried = [job for job in jobs if commands[job.id] not in self.objections]
-        return [
-            Loss(job, f"could never start ({answer})", is_stranded=True)
+        return commands
+
+    def at_starting(self, jobs: Sequence[Job], carried: Mapping[str, Job], seconds: float) -> list[Loss]:
+        """The queued jobs that Slurm would accept now, and not afterwards. It tries for that many seconds."""
+        after = self.commands_of([carried.get(job.id, job) for job in jobs], self.loaded(NEW))
+        self.offer(NEW, after.values(), seconds / 2)
+        objections = {job.id: self.answers[NEW].get(after[job.id]) for job in jobs}
+        refused = [
+            job
             for job in jobs
-            if (answer := self.objections.get(commands[job.id]))
-            and not (job.has_association and answer.startswith("Invalid account or account/partition"))
+            if (objection := objections[job.id]) and not (job.has_association and objection.startswith(NO_ACCOUNT))
+        ]
+        before = self.commands_of(refused, {job.id: job for job in refused})
+        self.offer(OLD, before.values(), seconds / 2)
+        self.untried = [job for job in jobs if objections[job.id] is None]
+        self.untried += [job for job in refused if before[job.id] not in self.answers[OLD]]
+        return [
+            Loss(job, f"could never start ({objections[job.id]})", is_stranded=True)
+            for job in refused
+            if self.answers[OLD].get(before[job.id]) == ""
         ]

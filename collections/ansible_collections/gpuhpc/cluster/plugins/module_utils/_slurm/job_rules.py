@@ -73,14 +73,18 @@ def is_too_long(job: Job, old: Mapping[str, int | None], new: Mapping[str, int |
     asked = change_summary.seconds(job.field("MinTime")) or change_summary.seconds(job.field("TimeLimit"))
 
     def exceeds(limits: Mapping[str, int | None]) -> bool:
-        return all((limits.get(name) or asked or 0) < (asked or 0) for name in job.partitions)
+        return all((limits[name] or asked or 0) < (asked or 0) for name in job.partitions if name in limits)
 
     # A job without a limit of its own shows its partition's, and follows that.
     return exceeds(new) and not exceeds(old) and asked not in map(old.get, job.partitions)
 
 
-def losses(queue: Sequence[Job], old: Layout, new: Layout) -> list[Loss]:
-    """`queue` has the ended jobs too."""
+def losses(queue: Sequence[Job], carried: Mapping[str, Job], old: Layout, new: Layout) -> list[Loss]:
+    """`queue` has the ended jobs too. `carried` has those that will be changed to outlive a partition."""
     live = [job for job in queue if not job.has_ended]
     waiting = [job for job in live if job.is_pending]
-    return [*purged(queue, old, new), *ended(live, old, new), *stranded(waiting, old, new)]
+    return [
+        *purged(queue, old, new),
+        *ended([carried.get(job.id, job) for job in live], old, new),
+        *stranded(waiting, old, new),
+    ]
