@@ -159,7 +159,8 @@ def test_rehearsal_runs_nothing_and_reaches_no_node():
     )
     job = running("--nodelist=n1")
     root(
-        "runuser -u slurm -- strigger --set --flags=perm --primary_slurmctld_resumed_operation --program=/usr/local/bin/mark; sleep 6"
+        "runuser -u slurm -- strigger --set --flags=perm --primary_slurmctld_resumed_operation "
+        "--program=/usr/local/bin/mark; sleep 6"
     )
     registrations = root("grep -c . /var/log/slurm/slurmd.log", "n1")
     keys = {"SlurmctldPrimaryOnProg": "/usr/local/bin/mark", "MailProg": "/usr/local/bin/mark"}
