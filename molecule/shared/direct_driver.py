@@ -38,9 +38,10 @@ def switch_off(guards):
 def keep_accounts(request):
     stored = product("_accounting.accounting_settings")
     settings = {**stored.read(), "accounts": stored.parse_accounts(request["accounts"])}
-    return call("_accounting.slurm_accounts", request, settings=settings)["changed"], stored.has_quota(
-        settings["accounts"]
-    )
+    commands = call("_accounting.slurm_accounts", request, settings=settings)["commands"]
+    # A former member goes whenever their last job has ended.
+    has_changed = any(not re.match("remove|modify .* defaultaccount=", command) for command in commands)
+    return has_changed, stored.has_quota(settings["accounts"])
 
 
 def change(request):

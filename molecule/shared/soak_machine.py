@@ -31,7 +31,7 @@ from support import host, wait_until
 from lab.commands import playbook_command
 from lab.paths import REPO
 
-STEPS_PER_ROUND = 50
+RULES_PER_ROUND = 25
 # A playbook or a crash takes as long as many other steps.
 STEPS_BETWEEN_SLOW_ONES = 80
 PLAIN_NODE = {"node_conf": {}, "gpu_aliases": {}, "reserved_memory_mb": None, "is_compute": True}
@@ -114,7 +114,7 @@ class Soak:
         options = settings(
             # The first is the simplest, and later ones would be mutations of the second.
             max_examples=2,
-            stateful_step_count=STEPS_PER_ROUND,
+            stateful_step_count=RULES_PER_ROUND,
             deadline=None,
             database=None,
             phases=[Phase.generate],
@@ -301,9 +301,10 @@ class Machine(RuleBasedStateMachine):
         for wish in wishes:
             self.step("submit", self.submit, wish)
 
-    @rule(wish=model.WISHES, change=CHANGES, manner=MANNERS)
-    def submit_and_change_at_once(self, wish, change, manner):
-        self.step("submit", self.submit, wish)
+    @rule(wishes=st.lists(model.WISHES, min_size=4, max_size=7), change=CHANGES, manner=MANNERS)
+    def submit_and_change_at_once(self, wishes, change, manner):
+        for wish in wishes:
+            self.step("submit", self.submit, wish)
         self.step("change", self.change, change, manner)
 
     @rule(number=st.integers(0, 99), text=st.sampled_from(model.UPDATES))
