@@ -16,7 +16,7 @@ from typing import Any
 
 from ansible.plugins.callback import CallbackBase
 
-SILENT_SECONDS = 45
+SILENT_SECONDS, POLL_SECONDS = 45, 5
 MOST_HOSTS_NAMED = 5
 
 
@@ -33,9 +33,9 @@ class CallbackModule(CallbackBase):
         self.has_ended = threading.Event()
 
     def beat(self) -> None:
-        while not self.has_ended.wait(SILENT_SECONDS / 3):
+        while not self.has_ended.wait(POLL_SECONDS):
             seconds, hosts = int(time.monotonic() - self.task_start), sorted(self.hosts.copy())
-            if hosts and seconds >= SILENT_SECONDS and seconds % SILENT_SECONDS < SILENT_SECONDS / 3:
+            if hosts and seconds >= SILENT_SECONDS and seconds % SILENT_SECONDS < POLL_SECONDS:
                 more = len(hosts) - MOST_HOSTS_NAMED
                 named = ", ".join(hosts[:MOST_HOSTS_NAMED]) + (f" and {more} more" if more > 0 else "")
                 self._display.display(f"Waiting for {named}: {self.task}, {seconds // 60}:{seconds % 60:02} so far")

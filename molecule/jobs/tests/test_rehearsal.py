@@ -202,6 +202,16 @@ def test_killed_rehearsal_leaves_nothing_behind(seconds):
     run_to_the_end(job)
 
 
+def test_reload_waits_for_a_launch_that_a_node_has_yet_to_answer():
+    root(
+        "systemctl stop slurmd && systemd-run --on-active=9 --timer-property=AccuracySec=1 systemctl start slurmd", "n1"
+    )
+    job = submit("--requeue --nodelist=n1")
+    wait_until(lambda: field(job, "State") == "RUNNING")
+    assert directly(cluster={"slurm_conf": {"KillWait": 50}})["warnings"] == []
+    run_to_the_end(job)
+
+
 def test_unchanged_run_makes_no_rehearsal():
     submit("--hold")
     assert directly(cluster=PLAIN)["rehearsed"] is False

@@ -24,6 +24,7 @@ from .._slurm_conf import change_summary, conf_text, config_files, node_lines, p
 # How long distinct requests are tried: while users can still submit, and then while they wait.
 OPEN_SECONDS, GATED_SECONDS = 120, 10
 UPDATE_ATTEMPTS = 3
+LAUNCH_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class JobReview:
         self.remaining = {partition.name for partition in new.layout.partitions}
         self.removed = {partition.name for partition in old.layout.partitions} - self.remaining
         self.rehearsal: Rehearsal | None = None
+        self.found: list[Loss] = []
         self.warnings: list[str] = []
         self.has_rehearsed = False
 
@@ -77,15 +79,30 @@ class JobReview:
         named = (job for job in queue if not self.removed.isdisjoint(job.partitions))
         return job_updates.within_partitions(named, self.remaining)
 
-    def rehearsed_losses(self, queue: Sequence[Job], saved: Sequence[Job], seconds: int) -> list[Loss]:
-        """`saved` are the jobs that were there before the copy."""
+    def find_losses(self, queue: Sequence[Job], saved: Sequence[Job], seconds: int) -> None:
+        """`saved` are the jobs that were there before the copy. If this fails, an earlier finding stands."""
         with self.falling_back():
             if self.rehearsal:
                 carried, live = self.carried(queue), {job.id for job in queue if not job.has_ended}
                 loading = self.rehearsal.at_loading(job for job in saved if job.id in live and job.id not in carried)
                 waiting = [job for job in queue if job.is_pending]
-                return [*loading, *self.rehearsal.at_starting(waiting, carried, seconds)]
-        return []
+                self.found = [*loading, *self.rehearsal.at_starting(waiting, carried, seconds)]
+
+    def queue_after_launches(self) -> list[Job] | None:
+        """A reload drops a launch that a node has yet to answer, and the job would wait in its prolog for ever."""
+        deadline = time.monotonic() + LAUNCH_SECONDS
+        while True:
+            queue = self.slurm.whole_queue()
+            launching = [job for job in queue or [] if job.state == "RUNNING" and job.reason == "Prolog"]
+            if not launching:
+                return queue
+            if time.monotonic() > deadline:
+                self.warnings.append(
+                    f"The jobs {job_losses.fold_ids(launching):.200} were in their prolog during the reload. If one "
+                    "stays there, its node has not had it: `scontrol requeue` it."
+                )
+                return queue
+            time.sleep(0.5)
 
     def changed_settings(self) -> list[str]:
         others = [name for name, text in self.new.files.items() if text != self.old.files.get(name)]
@@ -117,16 +134,16 @@ class JobReview:
                 if first is None and self.new.layout.max_job_count < self.old.layout.max_job_count:
                     raise ClusterError("A lower MaxJobCount may lose jobs. slurmctld does not answer; start it first.")
                 saved = first or []
-                losses = self.rehearsed_losses(saved, saved, OPEN_SECONDS)
+                self.find_losses(saved, saved, OPEN_SECONDS)
                 queue = saved
                 if not (is_silent or self.check_mode):
                     gate.enter_context(self.slurm.holding_submissions())
-                    queue = self.slurm.whole_queue() or saved
+                    queue = self.queue_after_launches() or saved
                     if queue != saved:
-                        losses = self.rehearsed_losses(queue, saved, GATED_SECONDS)
+                        self.find_losses(queue, saved, GATED_SECONDS)
             carried = {} if is_silent else self.carried(queue)
             by_rule = job_rules.losses(queue, carried, self.old.layout, self.new.layout)
-            losses = sorted([*by_rule, *losses], key=lambda loss: loss.is_stranded)
+            losses = sorted([*by_rule, *self.found], key=lambda loss: loss.is_stranded)
             if self.rehearsal and self.rehearsal.untried:
                 self.warnings.append(
                     f"The requests of the jobs {job_losses.fold_ids(self.rehearsal.untried):.200} are too many or too "
