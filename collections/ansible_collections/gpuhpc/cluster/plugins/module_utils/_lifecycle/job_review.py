@@ -98,8 +98,8 @@ class JobReview:
                 return queue
             if time.monotonic() > deadline:
                 self.warnings.append(
-                    f"The jobs {job_losses.fold_ids(launching):.200} were in their prolog during the reload. If one "
-                    "stays there, its node has not had it: `scontrol requeue` it."
+                    f"The jobs {job_losses.fold_ids(launching):.200} are still in their prolog. One that stays there "
+                    "has not reached its node: `scontrol requeue` it."
                 )
                 return queue
             time.sleep(0.5)
