@@ -146,11 +146,13 @@ class Cluster:
     @classmethod
     def read(cls):
         text = root(
-            "for kind in nodes partitions licenses; do scontrol --oneliner show $kind; done; "
+            "{ for kind in nodes partitions licenses; do scontrol --oneliner show $kind; done; "
             "scontrol show config | grep AccountingStorageEnforce; "
             "scontrol --oneliner show assoc_mgr flags=assoc | grep ClusterName=; "
             "scontrol --details show jobs | grep -aE '^JobId=|^ +JobState=|^ +Nodes=.*IDX'; "
-            "squeue -h -t all -O 'JobID:|,State:|,Reason:|,RestartCnt:|,Account:|,Partition:|,NodeList:|,tres-alloc:|'"
+            "squeue -h -t all -O 'JobID:|,State:|,Reason:|,RestartCnt:|,Account:|,Partition:|,NodeList:|,tres-alloc:|'; "
+            # Users' text need not be UTF-8.
+            r"} | tr -cd '\0-\177'"
         )
         names = ("state", "reason", "restarts", "account", "partition", "nodes", "tres")
         jobs = {

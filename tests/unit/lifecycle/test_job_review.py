@@ -49,7 +49,7 @@ def test_consent_covers_those_jobs_and_no_later_one(site):
 
 
 @pytest.mark.parametrize(
-    "earlier", [[job(number, state="CANCELLED") for number in range(1, 10)], [job(1, ArrayTaskId="0-16:2%3")]]
+    "earlier", [[job(number, state="CANCELLED") for number in range(1, 10)], [job(1)._replace(task_count=9)]]
 )
 def test_ended_jobs_and_the_tasks_of_arrays_count_towards_max_job_count(site, earlier):
     site.slurm.queued = [*earlier, job(20)]

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 USERS_FIELDS = [
-    *("Partition", "Account", "QOS", "ReqNodes", "ExcNodes", "Feature", "Licenses", "Reason", "ArrayTaskId"),
+    *("Partition", "Account", "QOS", "ReqNodes", "ExcNodes", "Feature", "Licenses", "Reason"),
     *(name for name in job_queue.FIELDS if "-per-" in name and name != "cpus-per-task"),
 ]
 PIECES = ["gres/gpu", "gres/shard", ":", "=", ",", "|", "\n", "\r", " ", "[", "]", "-", "&", "*", "(", "n1", "0", "7"]

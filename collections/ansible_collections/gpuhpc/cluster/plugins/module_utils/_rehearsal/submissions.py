@@ -33,6 +33,7 @@ OPTIONS = {
 }
 GPU_OPTIONS = {"tres-per-job": "gpus", "tres-per-socket": "gpus-per-socket"}
 NOTHING = ("", "0", "0:00", "0M", "UNLIMITED", "Partition_Limit", "NOT_SET")
+MOST_NODES = 65536
 DEFAULT_KEYS = ("DefMemPerCPU", "DefMemPerNode", "DefMemPerGPU", "DefCpuPerGPU")
 # By partition and key.
 Defaults = Mapping[str, Mapping[str, str]]
@@ -81,10 +82,12 @@ def shares(job: Job, defaults: Defaults) -> dict[str, str]:
 
 def node_range(job: Job, limits: Mapping[str, int]) -> str:
     """squeue shows an estimate for a job that names no number. Only a new job is refused for too wide a range."""
-    if job.field("NumNodes") != str(job.node_count):
+    limit = max(limits.get(name, MOST_NODES) for name in job.partitions)
+    is_estimate = job.field("NumNodes") != str(job.node_count)
+    if is_estimate and limit == MOST_NODES:
         return ""
-    most = int(last_number(job.field("MaxNodes")) or job.node_count)
-    return f"{job.node_count}-{max(min(most, max(limits.get(name, most) for name in job.partitions)), job.node_count)}"
+    most = limit if is_estimate else min(int(last_number(job.field("MaxNodes")) or job.node_count), limit)
+    return f"{job.node_count}-{max(most, job.node_count)}"
 
 
 def command(job: Job, defaults: Defaults, node_limits: Mapping[str, int]) -> tuple[str, ...]:

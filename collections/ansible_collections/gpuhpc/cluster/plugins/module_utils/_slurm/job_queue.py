@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import secrets
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
@@ -20,11 +21,12 @@ DEMAND_FIELDS = (
     *("NumNodes", "MaxNodes"),
 )
 FIELDS = (
-    *("JobID", "UserName", "State", "Reason", "AssocId", "NodeList", "EndTime", "ArrayTaskId"),
+    *("JobID", "UserName", "State", "Reason", "AssocId", "NodeList", "EndTime"),
     *DEMAND_FIELDS,
 )
 # Unsorted, which is the order in which slurmctld saves and loads them.
-COMMAND = ("squeue", "--all", "--states=all", "--noheader", "--noconvert", "--sort=")
+# Without --array, squeue hides queued tasks that have become jobs of their own.
+COMMAND = ("squeue", "--all", "--array", "--states=all", "--noheader", "--noconvert", "--sort=")
 ENDED = (
     *("BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED"),
     *("REVOKED", "TIMEOUT"),
@@ -54,11 +56,6 @@ def number(pattern: str, text: str, default: int) -> int:
     return int(match[1]) if (match := re.search(pattern.replace("#", "([0-9]{1,19})"), text)) else default
 
 
-def count_tasks(text: str) -> int:
-    spans = re.findall(r"(\d{1,9})(?:-(\d{1,9}))?(?::([1-9]\d{0,8}))?", text.partition("%")[0], re.ASCII)
-    return sum(len(range(int(low), int(high or low) + 1, int(step or 1))) for low, high, step in spans) or 1
-
-
 @lru_cache(maxsize=1024)
 def needs(demand: tuple[str, ...]) -> Job:
     """The part of a job that follows from its demand, which thousands of jobs may share."""
@@ -79,7 +76,7 @@ def needs(demand: tuple[str, ...]) -> Job:
 
 
 def parse_row(row: list[str]) -> Job:
-    job, user, state, reason, association, nodes, end, tasks, *demand = row
+    job, user, state, reason, association, nodes, end, *demand = row
     shared = needs(tuple(demand))
     return shared._replace(
         id=job,
@@ -90,7 +87,6 @@ def parse_row(row: list[str]) -> Job:
         reason=reason,
         has_association=association != "0",
         nodes=names(nodes),
-        task_count=1 if tasks in UNSET else count_tasks(tasks),
         latest_end=None if ("TimeLimit", "UNLIMITED") in shared.demand else end,
     )
 
@@ -107,8 +103,11 @@ def read_all(runner: Callable[..., str] = run) -> list[Job]:
     separator = f"|{secrets.token_urlsafe(6)}|"
     # With no size, squeue cuts nothing off.
     layout = ",".join(f"{field}:{separator}" for field in FIELDS)
-    environment = {"SQUEUE_FORMAT2": layout, "SLURM_BITSTR_LEN": "0"}
-    return list(parse(runner(COMMAND, environment=environment), separator))
+    environment = {"SQUEUE_FORMAT2": layout}
+    rows = list(parse(runner(COMMAND, environment=environment), separator))
+    counts = Counter(job.id for job in rows)
+    jobs = {job.id: job for job in rows}.values()
+    return [job._replace(task_count=counts[job.id]) if counts[job.id] > 1 else job for job in jobs]
 
 
 def read() -> list[Job]:
