@@ -121,9 +121,11 @@ SPELLINGS = [
 ]
 
 
-def test_rehearsal_can_spell_every_request():
+# Slurm fills in a partition's defaults only for a job that is not held.
+@pytest.mark.parametrize("delay", ["--hold", "--begin=now+1hour"])
+def test_rehearsal_can_spell_every_request(delay):
     for options in SPELLINGS:
-        submit(f"--hold {options}")
+        submit(f"{delay} {options}")
     jobs = root("squeue --noheader --Format=JobID: --sort=i").split()
     harmless = directly(cluster={"partitions": {"all": {"MaxNodes": 2}}})
     assert (harmless.get("refusal"), harmless["warnings"]) == (None, [])

@@ -73,7 +73,8 @@ def shares(job: Job, defaults: Defaults) -> dict[str, str]:
     result = {"cpus-per-gpu": given["cpus-per-tres"]} if is_own("cpus-per-tres", "DefCpuPerGPU") else {}
     if is_own("mem-per-tres", "DefMemPerGPU"):
         result["mem-per-gpu"] = given["mem-per-tres"]
-    elif is_own("MinMemory", "DefMemPerCPU", "DefMemPerNode"):
+    # squeue shows the memory for a GPU in the general field too.
+    elif given["MinMemory"] != given["mem-per-tres"] and is_own("MinMemory", "DefMemPerCPU", "DefMemPerNode"):
         # squeue shows both kinds alike, but also their sum.
         is_per_node = total(job, "mem") < int(given["MinMemory"]) * job.node_count * 1.02
         result["mem" if is_per_node else "mem-per-cpu"] = given["MinMemory"]
@@ -95,6 +96,9 @@ def command(job: Job, defaults: Defaults, node_limits: Mapping[str, int]) -> tup
     options = {option: job.field(name) for name, option in OPTIONS.items()}
     options |= {option: re.sub("gres[/:]gpu[:=]?", "", job.field(name)) for name, option in GPU_OPTIONS.items()}
     options |= shares(job, defaults)
+    # Without --cpus-per-task, they follow from the CPUs for each GPU.
+    if job.field("cpus-per-tres") and "cpu" not in options["tres-per-task"]:
+        options["cpus-per-task"] = "1"
     # sbatch refuses the CPUs of a task twice.
     options["tres-per-task"] = ",".join(
         each for each in options["tres-per-task"].split(",") if not each.startswith("cpu")
