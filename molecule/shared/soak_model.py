@@ -150,7 +150,8 @@ class Cluster:
             "scontrol show config | grep AccountingStorageEnforce; "
             "scontrol --oneliner show assoc_mgr flags=assoc | grep ClusterName=; "
             "scontrol --details show jobs | grep -aE '^JobId=|^ +JobState=|^ +Nodes=.*IDX'; "
-            "squeue -h -t all -O 'JobID:|,State:|,Reason:|,RestartCnt:|,Account:|,Partition:|,NodeList:|,tres-alloc:|'; "
+            "squeue --noheader --states=all "
+            "--Format='JobID:|,State:|,Reason:|,RestartCnt:|,Account:|,Partition:|,NodeList:|,tres-alloc:|'; "
             # Users' text need not be UTF-8.
             r"} | tr -cd '\0-\177'"
         )
