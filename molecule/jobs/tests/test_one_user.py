@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from jobs_site import directly, field, root, run, run_to_the_end, submit, try_as, try_to_submit
-from support import host, node_state
+from support import host, node_state, wait_until
 
 from lab import hosts
 
@@ -51,7 +51,12 @@ def capped():
     one = {"groups": ["all"], "max_gpus_per_job": 1}
     directly(
         cluster={
-            "partitions": {"one": one, "cpu": {**one, "Nodes": "cpu"}, "whole": {**one, "OverSubscribe": "EXCLUSIVE"}}
+            "partitions": {
+                "one": one,
+                "two": {"max_gpus_per_job": 2},
+                "cpu": {**one, "Nodes": "cpu"},
+                "whole": {**one, "OverSubscribe": "EXCLUSIVE"},
+            }
         }
     )
     yield
@@ -76,6 +81,23 @@ def test_no_update_takes_a_job_past_its_cap(options, changes):
     assert re.search("Too many GPUs|Submit it anew", results[-1].stderr)
     run_to_the_end(job)
     assert re.findall(r"gres/gpu=(\d+)", field(job, "tres-alloc")) in ([], ["1"])
+
+
+@pytest.mark.parametrize(
+    ("options", "change"),
+    [
+        ("--partition=cpu", "Partition=one"),
+        ("--gres=gpu:1", "Partition=two TimeLimit=5"),
+        ("--partition=two --gres=gpu:1", "TresPerNode=gres/gpu:2"),
+        ("--gres=gpu:1", "ReqNodeList=n2"),
+    ],
+)
+@pytest.mark.usefixtures("capped")
+def test_update_within_the_cap_is_allowed(options, change):
+    job = submit(f"--hold {options}")
+    # For a user without an association, slurmctld may answer a move with an errno left over from other work.
+    wait_until(lambda: try_as("demo", f"scontrol update JobId={job} {change}").rc == 0, 10)
+    run_to_the_end(job)
 
 
 def test_replaced_key_logs_in_no_more_however_the_user_saved_the_file(tmp_path):
