@@ -62,11 +62,8 @@ function slurm_job_submit(job, usable_partitions, uid)
     return hold_new_job_to_caps(job, names, request, uid)
 end
 
+-- No file is looked for without need: slurmctld takes the errno that this leaves for the failure of a move.
 function slurm_job_modify(change, job, usable_partitions, uid)
-    if uid ~= ROOT and is_being_reconfigured() then
-        slurm.log_user("The cluster is being reconfigured. Try again in a moment.")
-        return EAGAIN
-    end
     local status = site_modify and site_modify(change, job, usable_partitions, uid) or slurm.SUCCESS
     if status ~= slurm.SUCCESS or job.job_state % JOB_STATE_BASE ~= PENDING then
         return status
