@@ -15,6 +15,7 @@ import time
 from typing import Any
 
 from ansible.plugins.callback import CallbackBase
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base import listing
 
 SILENT_SECONDS, POLL_SECONDS = 45, 5
 MOST_HOSTS_NAMED = 5
@@ -36,8 +37,7 @@ class CallbackModule(CallbackBase):
         while not self.has_ended.wait(POLL_SECONDS):
             seconds, hosts = int(time.monotonic() - self.task_start), sorted(self.hosts.copy())
             if hosts and seconds >= SILENT_SECONDS and seconds % SILENT_SECONDS < POLL_SECONDS:
-                more = len(hosts) - MOST_HOSTS_NAMED
-                named = ", ".join(hosts[:MOST_HOSTS_NAMED]) + (f" and {more} more" if more > 0 else "")
+                named = listing.first_of(hosts, MOST_HOSTS_NAMED)
                 self._display.display(f"Waiting for {named}: {self.task}, {seconds // 60}:{seconds % 60:02} so far")
 
     def v2_playbook_on_start(self, playbook: Any) -> None:

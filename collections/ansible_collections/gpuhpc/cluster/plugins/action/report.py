@@ -31,5 +31,5 @@ class ActionModule(ActionBase):
         role = Path(task_vars.get("role_path", "")).name
         title = declarations.load(role).title if declarations.is_declared(role) else ""
         for kind in filter(options.get, KINDS):
-            journal.append([journal.Entry(host, kind, options[kind], title) for host in hosts or [journal.CLUSTER]])
+            journal.add(hosts or [journal.CLUSTER], kind, options[kind], title)
         return {"changed": False}

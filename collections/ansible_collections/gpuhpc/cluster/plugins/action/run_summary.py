@@ -10,6 +10,7 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
+from ..module_utils._slurm.missed_changes import EVERYONE
 from ..plugin_utils._report import absences, commands, journal, run_summary
 from ..plugin_utils._roles import declarations
 
@@ -36,7 +37,7 @@ class ActionModule(ActionBase):
         missed = {host: list(state["missed"]) for host, state in states.items() if "missed" in state}
         caught_up = [host for host in missed if is_real and options["is_whole"] and host in facts]
         missed = {host: owners for host, owners in missed.items() if host not in caught_up}
-        lines = absences.pending({**missed, **{host: [absences.EVERYONE] for host in outdated}}, absent)
+        lines = absences.pending({**missed, **{host: [EVERYONE] for host in outdated}}, absent)
         if lines:
             limit = shlex.quote(",".join(entry.host for entry in lines))
             lines.append(

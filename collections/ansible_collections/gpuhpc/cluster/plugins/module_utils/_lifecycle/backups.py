@@ -14,6 +14,7 @@ from .._base.errors import ClusterError
 from .._base.formats import Format
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
+from .._rehearsal.state_copy import SAVE_SECONDS
 from .._slurm import host_slurm, munge_keys, recovery
 from .._slurm.slurmctld import Slurmctld
 from .._slurm_conf import conf_reader, conf_text
@@ -21,8 +22,6 @@ from .._slurm_conf import conf_reader, conf_text
 MANIFEST = Path("/var/lib/gpuhpc/backup.json")
 FORMAT = Format("backup", ("kept", "running_jobs"), "Use another archive of playbooks/backup.yml.")
 KEY = munge_keys.PATH
-# slurmctld writes a change out within five.
-SAVE_SECONDS = 6
 TAR_SECONDS = 3600
 ATTEMPTS = 3
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from .._base import hostlist
+from .._base import hostlist, listing
 from .._base.errors import ClusterError
 from .._base.record_types import ClusterRecord, Found, HostRecord
 from .._base.runner import run
@@ -27,8 +27,7 @@ RESERVATION_MINUTES = 60
 
 
 def listed(texts: Sequence[str]) -> str:
-    more = len(texts) - MOST_JOBS_NAMED
-    return ", ".join(texts[:MOST_JOBS_NAMED]) + (f" and {more} more" if more > 0 else "")
+    return listing.first_of(texts, MOST_JOBS_NAMED)
 
 
 def describe_blockers(jobs: Sequence[Job]) -> str:

@@ -36,7 +36,9 @@ def mishap(job: Job, loaded: Job | None) -> Loss | None:
     if loaded.is_pending and not job.is_pending:
         return Loss(job, "would start again from the beginning")
     # The saved accounts can be five minutes old, so the live slurmctld knows better whether one exists.
-    if loaded.is_pending and loaded.reason in DEAD_ENDS[job.has_association :] and loaded.reason != job.reason:
+    if loaded.reason == "InvalidAccount" and job.has_association:
+        return None
+    if loaded.is_pending and loaded.reason in DEAD_ENDS and loaded.reason != job.reason:
         return Loss(job, f"could never start ({loaded.reason})", is_stranded=True)
     return None
 

@@ -8,10 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from .._base import hostlist
-from .._base.errors import ClusterError
 from .._base.runner import run
-from .jobs import Job, Request
+from .jobs import Job, Request, node_names
 
 # Jobs that agree in these ask for the same.
 DEMAND_FIELDS = (
@@ -44,14 +42,6 @@ def requests(text: str, is_per_node: bool) -> list[Request]:
     return [Request(match[1], match[2] or "", int(match[3] or 1), is_per_node) for match in matches]
 
 
-def names(text: str) -> tuple[str, ...]:
-    """The names in a list of nodes. Slurm takes odd spellings too, which only a rehearsal can judge."""
-    try:
-        return tuple(dict.fromkeys(hostlist.expand(text))) if text else ()
-    except ClusterError:
-        return ()
-
-
 def number(pattern: str, text: str, default: int) -> int:
     return int(match[1]) if (match := re.search(pattern.replace("#", "([0-9]{1,19})"), text)) else default
 
@@ -66,7 +56,7 @@ def needs(demand: tuple[str, ...]) -> Job:
         user="",
         is_pending=True,
         partitions=tuple(fields.get("Partition", "").split(",")),
-        required_nodes=names(fields.get("ReqNodes", "")),
+        required_nodes=node_names(fields.get("ReqNodes", "")),
         excluded_nodes=fields.get("ExcNodes", ""),
         node_count=number(r"(?:^|,)node=#", fields.get("Tres", ""), number("#", fields.get("NumNodes", ""), 1)),
         gpu_count=number(r"(?:^|,)gres/gpu=#", fields.get("Tres", ""), 0),
@@ -86,7 +76,7 @@ def parse_row(row: list[str]) -> Job:
         state=state,
         reason=reason,
         has_association=association != "0",
-        nodes=names(nodes),
+        nodes=node_names(nodes),
         latest_end=None if ("TimeLimit", "UNLIMITED") in shared.demand else end,
     )
 

@@ -13,6 +13,14 @@ from .._slurm_conf.node_lines import Node
 from .._slurm_conf.partition_lines import Partition
 
 
+def node_names(text: str) -> tuple[str, ...]:
+    """The names in a list of nodes. Slurm takes odd spellings too, which only a rehearsal can judge."""
+    try:
+        return tuple(dict.fromkeys(hostlist.expand(text))) if text else ()
+    except ClusterError:
+        return ()
+
+
 class Request(NamedTuple):
     resource: str
     gpu_type: str
@@ -77,11 +85,8 @@ class Job(NamedTuple):
         return any(request.resource == "gpu" and not request.gpu_type for request in self.requests)
 
     @property
-    def excluded_names(self) -> list[str]:
-        try:
-            return hostlist.expand(self.excluded_nodes)
-        except ClusterError:
-            return []
+    def excluded_names(self) -> tuple[str, ...]:
+        return node_names(self.excluded_nodes)
 
     def with_features(self, nodes: Iterable[Node]) -> list[Node]:
         """The nodes that may suit its --constraint. Of an expression with more than `&`, any one feature will do."""

@@ -12,7 +12,7 @@ ROTATION = Path("/var/lib/gpuhpc/key-rotation")
 
 
 def mark(key: bytes) -> str:
-    """So short that it cannot confirm a guess of the key, for facts may be cached or logged."""
+    """Only 32 bits, for facts may be cached or logged. That gives no random key away."""
     return hashlib.sha256(key).hexdigest()[:8]
 
 

@@ -7,18 +7,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ...module_utils._base import listing
 from ...module_utils._base.errors import ClusterError
 from .._inventory import addressing
 from .._inventory.site import Host, Site, cluster_members
 from . import host_checks, setting_checks, sharing_checks, stack_checks, unity_checks
 from .stack_checks import Findings
-
-MOST_HOSTS_NAMED = 8
+from .unity_checks import MOST_HOSTS_NAMED
 
 
 def listed(names: list[str]) -> str:
-    more = len(names) - MOST_HOSTS_NAMED
-    return ", ".join(names[:MOST_HOSTS_NAMED]) + (f" and {more} more" if more > 0 else "")
+    return listing.first_of(names, MOST_HOSTS_NAMED)
 
 
 def hosts_by_value(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:

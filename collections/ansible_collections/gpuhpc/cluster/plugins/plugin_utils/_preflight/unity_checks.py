@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
+from ...module_utils._base import listing
 from ...module_utils._base.errors import ClusterError
 from ...module_utils._slurm import munge_keys
 from ...module_utils._slurm_conf import conf_text
@@ -70,8 +71,7 @@ def blockers(site: Site, identities: Mapping[str, Mapping[str, Any]]) -> Iterato
     recorded = {record["inventory_name"] for record in controller.facts["recorded_hosts"].values()}
     left_out = sorted((recorded & site.members | {site.controller}).difference(site.hosts_in_run))
     if left_out and (changes := list(shared_changes(site, identities.get(site.controller, {}).get("address")))):
-        more = len(left_out) - MOST_HOSTS_NAMED
         yield (
-            f"A new {', '.join(changes)} would cut off {', '.join(left_out[:MOST_HOSTS_NAMED])}"
-            f"{f' and {more} more' if more > 0 else ''}. All hosts must share it, so run this without --limit."
+            f"A new {', '.join(changes)} would cut off {listing.first_of(left_out, MOST_HOSTS_NAMED)}. "
+            "All hosts must share it, so run this without --limit."
         )

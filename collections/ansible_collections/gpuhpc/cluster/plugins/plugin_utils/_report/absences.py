@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 
+from ...module_utils._slurm.missed_changes import EVERYONE
 from .journal import Entry
-
-EVERYONE = "all"
 
 
 def outdated(

@@ -38,8 +38,8 @@ def append(entries: list[Entry]) -> None:
         file.write("".join(json.dumps(entry) + "\n" for entry in entries).encode())
 
 
-def add(hosts: Iterable[str], kind: str, text: str) -> None:
-    append([Entry(host, kind, text) for host in hosts])
+def add(hosts: Iterable[str], kind: str, text: str, title: str = "") -> None:
+    append([Entry(host, kind, text, title) for host in hosts])
 
 
 def add_changes(host: str, title: str, changes: Iterable[Change]) -> None:
