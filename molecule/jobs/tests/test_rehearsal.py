@@ -144,6 +144,13 @@ def test_job_that_follows_the_defaults_or_could_not_run_before_blocks_nothing():
     run_to_the_end(gpu)
 
 
+@pytest.mark.parametrize("limit", [{"MaxMemPerCPU": 500}, {"MaxMemPerNode": 1000}])
+def test_plain_jobs_run_under_a_limit_of_memory(limit):
+    directly(cluster={"partitions": {"all": limit}})
+    for options in ("", "--gpus=2"):
+        run_to_the_end(submit(options))
+
+
 def test_job_for_two_partitions_keeps_the_one_that_stays_unless_it_runs():
     directly(cluster={"partitions": {"all": {}, "spare": {}}})
     waiting, started = submit("--hold --partition=spare,all"), running("--partition=spare")

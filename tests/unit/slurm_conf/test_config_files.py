@@ -55,6 +55,19 @@ def test_a_sites_own_memory_default_displaces_ours():
     ]
 
 
+@pytest.mark.parametrize(
+    ("settings", "defaults"),
+    [
+        ({"slurm_conf": {"MaxMemPerCPU": 500}}, "DefMemPerCPU=500 DefCpuPerGPU=8 DefMemPerGPU=4000"),
+        ({"partitions": {"all": {"MaxMemPerCPU": 500, "DefCpuPerGPU": 2}}}, "DefMemPerCPU=500 DefMemPerGPU=1000"),
+        ({"partitions": {"all": {"MaxMemPerNode": 3200}}}, "DefMemPerCPU=200 DefCpuPerGPU=8 DefMemPerGPU=1600"),
+        ({"slurm_conf": {"MaxMemPerNode": 0}}, "DefMemPerCPU=3872 DefCpuPerGPU=8 DefMemPerGPU=30976"),
+    ],
+)
+def test_memory_defaults_keep_within_a_sites_limit(settings, defaults):
+    assert f"Default=YES {defaults}" in starting("Partition", lines(record("a", gpus=2), **settings))[0]
+
+
 def test_partitions_follow_groups():
     partitions = {
         "big": {"Groups": "x, y", "MaxTime": "1:00:00"},

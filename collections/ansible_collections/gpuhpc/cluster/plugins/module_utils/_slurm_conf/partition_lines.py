@@ -15,9 +15,9 @@ from .node_lines import Node
 
 # Our default for each key gives way when the site sets any of these, for the partition or for the cluster.
 RIVAL_KEYS = {
-    "DefMemPerCPU": {"defmempercpu", "defmempernode", "maxmempercpu", "maxmempernode"},
+    "DefMemPerCPU": {"defmempercpu", "defmempernode"},
     "DefCpuPerGPU": {"defcpupergpu"},
-    "DefMemPerGPU": {"defmempergpu", "defmempercpu", "defmempernode", "maxmempercpu", "maxmempernode"},
+    "DefMemPerGPU": {"defmempergpu", "defmempercpu", "defmempernode"},
 }
 LONGEST_DESCRIPTION = 1000
 
@@ -95,23 +95,39 @@ def fair_shares(nodes: list[Node], settings: Settings) -> dict[str, int]:
     """The largest defaults with which a job for all CPUs, or for all GPUs, still fits on every node."""
     shares = {}
     if nodes:
-        shares["DefMemPerCPU"] = min(memory_for_jobs(node) // max(node.cpus_for_jobs, 1) for node in nodes)
+        shares["DefMemPerCPU"] = min(
+            memory_for_jobs(node, settings, node.cpus_for_jobs) // max(node.cpus_for_jobs, 1) for node in nodes
+        )
     if gpu_nodes := [node for node in nodes if node.gpu_count]:
         shares["DefCpuPerGPU"] = min(cpus_per_gpu(node, settings) for node in gpu_nodes)
-        shares["DefMemPerGPU"] = min(memory_for_jobs(node) // node.gpu_count for node in gpu_nodes)
+        cpus = limit_of(settings, "DefCpuPerGPU") or shares["DefCpuPerGPU"] or 1
+        shares["DefMemPerGPU"] = min(
+            memory_for_jobs(node, settings, cpus * node.gpu_count) // node.gpu_count for node in gpu_nodes
+        )
     return {key: share for key, share in shares.items() if share > 0}
 
 
-def memory_for_jobs(node: Node) -> int:
-    return node.number("RealMemory") - node.number("MemSpecLimit", default=0)
+def limit_of(settings: Settings, key: str) -> int | None:
+    value = conf_text.value_of(settings, key) or ""
+    return int(value) or None if value.isdecimal() else None
+
+
+def memory_for_jobs(node: Node, settings: Settings, cpus: int) -> int:
+    """What a job with that many CPUs may have there."""
+    limits = [
+        node.number("RealMemory") - node.number("MemSpecLimit", default=0),
+        limit_of(settings, "MaxMemPerNode"),
+        (limit_of(settings, "MaxMemPerCPU") or 0) * cpus,
+    ]
+    return min(filter(None, limits), default=0)
 
 
 def cpus_per_gpu(node: Node, settings: Settings) -> int:
     """A GPU's share of the CPUs, in whole cores, because Slurm hands out no less."""
     limits = [node.cpus_for_jobs]
     for key, times in (("MaxCPUsPerNode", 1), ("MaxCPUsPerSocket", node.sockets)):
-        if (limit := conf_text.value_of(settings, key) or "").isdecimal():
-            limits.append(int(limit) * times)
+        if limit := limit_of(settings, key):
+            limits.append(limit * times)
     return min(limits) // node.cpus_per_core // node.gpu_count * node.cpus_per_core
 
 
@@ -123,7 +139,7 @@ def line_settings(partitions: list[Partition], nodes: Mapping[str, Node], cluste
     for partition in partitions:
         members = partition.members(nodes.values())
         site_keys = partition.settings.keys() | cluster_settings.keys()
-        shares = fair_shares(members, partition.settings)
+        shares = fair_shares(members, {**cluster_settings, **partition.settings})
         ours = {
             "PartitionName": partition.name,
             "Nodes": hostlist.fold(node.name for node in members),
