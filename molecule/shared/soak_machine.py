@@ -84,6 +84,7 @@ def without(outage):
 class Soak:
     def __init__(self, steps, off=()):
         self.steps, self.off, self.done, self.last_slow_step, self.counts = steps, list(off), 0, 0, Counter()
+        self.failure = None
         self.records = {name: json.loads(root(f"cat {RECORDS}/nodes/{name}.json")) for name in NODES}
 
     def request(self, wanted):
@@ -110,6 +111,14 @@ class Soak:
         assert "refusal" not in (answer := directly(**self.request(wanted))), answer
         self.settle(wanted)
 
+    @contextmanager
+    def until_a_failure(self):
+        """Hypothesis would replay a failure, on a cluster that has moved on, and report only that it is flaky."""
+        try:
+            yield
+        except AssertionError as failure:
+            self.failure = failure
+
     def run(self, first_seed):
         options = settings(
             # The first is the simplest, and later ones would be mutations of the second.
@@ -124,6 +133,8 @@ class Soak:
         while self.done < self.steps:
             print(f"seed {number}")
             run_state_machine_as_test(seed(number)(lambda: Machine(self)), settings=options)
+            if self.failure:
+                raise self.failure
             number += 1
         print(f"{self.done} steps: {dict(sorted(self.counts.items()))}")
 
@@ -131,7 +142,7 @@ class Soak:
 class Machine(RuleBasedStateMachine):
     def __init__(self, soak):
         super().__init__()
-        self.soak, self.wanted, self.has_begun, self.has_failed = soak, START, False, False
+        self.soak, self.wanted, self.has_begun = soak, START, False
         # By id: what each job that must come to no harm asked for; None once its user has changed that.
         self.wishes = {}
         self.runnable, self.released = set(), set()
@@ -139,22 +150,28 @@ class Machine(RuleBasedStateMachine):
         self.caps = {}
 
     def step(self, name, action, *details):
-        if self.soak.done >= self.soak.steps:
+        if self.soak.failure or self.soak.done >= self.soak.steps:
             return
-        self.has_failed = True
-        if not self.has_begun:
-            self.soak.start_afresh()
-            self.has_begun = True
-        print(f"{time.strftime('%T')} step {self.soak.done + 1}: {name} {details}", flush=True)
-        if action(*details) is not False:
-            self.soak.done += 1
-            self.soak.counts[name] += 1
-            self.look()
-        self.has_failed = False
+        with self.soak.until_a_failure():
+            if not self.has_begun:
+                self.soak.start_afresh()
+                self.has_begun = True
+            print(f"{time.strftime('%T')} step {self.soak.done + 1}: {name} {details}", flush=True)
+            if action(*details) is not False:
+                self.soak.done += 1
+                self.soak.counts[name] += 1
+                self.look()
 
     def excuse(self, jobs):
         for job in jobs:
             self.wishes.pop(job, None)
+
+    def excuse_launches_to(self, name):
+        """Those that a stopped slurmd has not taken."""
+        listing = root(f"squeue --noheader --states=RUNNING --nodelist={name} --Format='JobID:|,Reason:'")
+        for job in re.findall(r"(\d+)\|Prolog", listing):
+            self.excuse([job])
+            root(f"scancel {job}")
 
     def look(self):
         cluster = model.Cluster.read()
@@ -247,6 +264,8 @@ class Machine(RuleBasedStateMachine):
             if manner["kill_after"]:
                 self.soak.counts["runs killed"] += directly(**request, kill_after=manner["kill_after"]) is None
             answer = self.attempt(request, manner["consents"])
+            if manner["outage"] == ("n1", "slurmd"):
+                self.excuse_launches_to("n1")
         if "refusal" in answer or answer["pending"]:
             # As an admin would, who takes the edit back. A killed run may have got halfway.
             answer = directly(**self.soak.request(self.wanted))
@@ -332,10 +351,14 @@ class Machine(RuleBasedStateMachine):
             self.step("playbook", self.play, change, tags, kill_after)
 
     def teardown(self):
-        """The proof of the model: every job that it takes for runnable does run."""
-        if self.has_failed or not self.has_begun:
-            return
+        if self.has_begun and not self.soak.failure:
+            with self.soak.until_a_failure():
+                self.prove_the_model()
+
+    def prove_the_model(self):
+        """Every job that it takes for runnable does run, and so does every job that Slurm takes for running."""
         proven = {job for job, wish in self.wishes.items() if wish and job in self.runnable}
+        proven |= self.wishes.keys() & set(root("squeue --noheader --states=RUNNING --Format=JobID:").split())
         others = set(root("squeue --noheader --states=PENDING --Format=JobID:").split()) - proven
         host("ctl").run(f"touch {FOLDER}/release-all; scancel {' '.join(others) or 0}")
         for job in proven:
@@ -343,4 +366,4 @@ class Machine(RuleBasedStateMachine):
         with suppress(AssertionError):
             wait_until(lambda: root("squeue --noheader") == "", 150)
         assert proven <= set(re.findall(r"(\d+).started", root(f"ls {FOLDER}"))), root("squeue --format='%i %T %r'")
-        self.soak.counts["queued jobs run in the end"] += len(proven)
+        self.soak.counts["jobs run in the end"] += len(proven)

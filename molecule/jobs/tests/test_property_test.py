@@ -6,7 +6,7 @@ from soak_machine import Soak
 
 
 def test_property_test_fails_without_the_rules_and_the_rehearsal():
-    with pytest.raises(BaseException, match=r"can no longer run|has vanished|NODE_FAIL|Inconsistent|Flaky") as failure:
+    with pytest.raises(AssertionError, match=r"can no longer run|has vanished|NODE_FAIL") as failure:
         Soak(400, off=["rules", "rehearsal"]).run(1)
     print(failure.value)
     empty_the_queue()
