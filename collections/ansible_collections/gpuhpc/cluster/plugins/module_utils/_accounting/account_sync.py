@@ -11,7 +11,7 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._base import file_set
 from .._base.errors import ClusterError
@@ -31,6 +31,11 @@ SLURM_CONF = Path("/etc/slurm/slurm.conf")
 PATIENCE_SECONDS = 3600
 CHECK_SECONDS = 20
 NEWS_SECONDS = 10
+
+
+class Outcome(NamedTuple):
+    commands: list[list[str]]
+    warnings: list[str]
 
 
 class Sacctmgr:
@@ -130,8 +135,8 @@ def converge(
     check_mode: bool = False,
     planned: Mapping[str, list[str]] | None = None,
     lost_jobs: Sequence[range] | None = None,
-) -> list[list[str]]:
-    """Returns the commands that it took. With `lost_jobs`, it refuses to strand any others."""
+) -> Outcome:
+    """With `lost_jobs`, it refuses to strand any others."""
     slurm_conf = read_slurm_conf()
     if (name := conf_text.value_of(slurm_conf, "ClusterName")) not in (None, settings["cluster"]):
         raise ClusterError(f"Slurm's saved state belongs to the cluster '{name}'. Keep that name.")
@@ -148,23 +153,23 @@ def converge(
         goal = account_plan.wanted(
             settings["accounts"], lambda group: members_after_run(group, enrolled, planned or {})
         )
-        if has_quota and lost_jobs is not None:
-            job_losses.refuse(queued_jobs.losses(jobs, stored, goal, was_enforced), lost_jobs, ["accounting_accounts"])
+        losses = queued_jobs.losses(jobs, stored, goal, was_enforced) if has_quota and lost_jobs is not None else []
+        warnings = job_losses.refuse(losses, lost_jobs or [], ["accounting_accounts"])
         commands = [["add", "cluster", settings["cluster"]]] if is_new else []
         commands += account_plan.commands(stored, goal, settings["cluster"], lambda user: queue is None or user in busy)
         # Otherwise a job that alone exceeds a quota would wait for ever.
         if has_quota and "DenyOnLimit" not in str(slurmdbd.show("qos", "normal", "format=flags")):
             commands.append(["modify", "qos", "normal", "set", "flags+=DenyOnLimit"])
         if check_mode:
-            return commands
+            return Outcome(commands, warnings)
         if is_new or not config_files.uses_slurmdbd(slurm_conf):
             forget_cluster_id(slurm_conf)
         for command in commands:
             slurmdbd.change(command)
     if queue is None or not config_files.uses_slurmdbd(slurm_conf):
-        return commands
+        return Outcome(commands, warnings)
     # It tells the database of GPU types only when it starts.
     if is_new:
         Slurmctld().reconfigure()
     accounts = queued_jobs.accounts_after(jobs, stored, goal)
-    return commands + carry_over(queued_jobs.moves(jobs, accounts, has_quota or was_enforced))
+    return Outcome(commands + carry_over(queued_jobs.moves(jobs, accounts, has_quota or was_enforced)), warnings)

@@ -22,9 +22,10 @@ def apply(module: Any) -> dict[str, Any]:
         return {"changed": True, "commands": [], "warnings": [f"The accounts were not compared: {cause}"]}
     planned = module.params["planned_members"] if module.check_mode else {}
     with nullcontext() if module.check_mode else account_sync.locked():
-        done = account_sync.converge(settings, module.check_mode, planned, lost_jobs)
+        done, warnings = account_sync.converge(settings, module.check_mode, planned, lost_jobs)
         commands = [" ".join(command) for command in done]
         stored = FileSet({accounting_settings.PATH: accounting_settings.FORMAT.serialize(settings)})
         if not module.check_mode:
             stored.install()
-    return {"changed": bool(commands or stored.after), "commands": commands, "diff": {"prepared": "\n".join(commands)}}
+    diff = {"prepared": "\n".join(commands)}
+    return {"changed": bool(commands or stored.after), "commands": commands, "diff": diff, "warnings": warnings}

@@ -123,7 +123,7 @@ def enrol() -> None:
     from .._accounting import account_sync, accounting_settings
 
     with account_sync.locked():
-        commands = account_sync.converge(accounting_settings.read())
+        commands = account_sync.converge(accounting_settings.read()).commands
     sys.stdout.writelines(f"{' '.join(command)}\n" for command in commands)
 
 
