@@ -119,21 +119,37 @@ class JobReview:
         losses = [Loss(job, fate) for job in self.carried(queue).values()]
         self.warnings += job_losses.refuse(losses, accepted, self.changed_settings())
 
+    def first_queue(self, daemons: ExitStack) -> tuple[list[Job], bool]:
+        """Starts the rehearsal, if there are jobs. Returns them, and whether only the saved state told of them."""
+        asked, queue = time.time(), self.slurm.whole_queue()
+        is_silent = queue is None
+        if queue is None or not all(job.has_ended for job in queue):
+            with self.falling_back():
+                self.rehearse(daemons, None if is_silent else asked)
+                if queue is None and self.rehearsal:
+                    queue = list(self.rehearsal.loaded(OLD).values())
+        if queue is None and self.new.layout.max_job_count < self.old.layout.max_job_count:
+            raise ClusterError("A lower MaxJobCount may lose jobs. slurmctld does not answer; start it first.")
+        return queue or [], is_silent
+
+    def refuse(self, losses: Sequence[Loss], accepted: Sequence[range]) -> None:
+        if self.rehearsal and self.rehearsal.untried:
+            self.warnings.append(
+                f"The requests of the jobs {job_losses.fold_ids(self.rehearsal.untried):.200} are too many or too "
+                "odd to rehearse. Only the known ways to strand them were checked."
+            )
+        try:
+            worst_first = sorted(losses, key=lambda loss: loss.is_stranded)
+            self.warnings += job_losses.refuse(worst_first, accepted, self.changed_settings())
+        except ClusterError as error:
+            raise ClusterError("\n".join([*self.warnings, str(error)]), **error.details) from None
+
     @contextmanager
     def passed(self, accepted: Sequence[range], may_strand: bool) -> Iterator[None]:
         """Refuses a change that loses jobs. Inside, no job can be submitted that the review has not seen."""
         with ExitStack() as gate:
             with ExitStack() as daemons:
-                asked, first = time.time(), self.slurm.whole_queue()
-                is_silent = first is None
-                if first is None or not all(job.has_ended for job in first):
-                    with self.falling_back():
-                        self.rehearse(daemons, None if is_silent else asked)
-                        if first is None and self.rehearsal:
-                            first = list(self.rehearsal.loaded(OLD).values())
-                if first is None and self.new.layout.max_job_count < self.old.layout.max_job_count:
-                    raise ClusterError("A lower MaxJobCount may lose jobs. slurmctld does not answer; start it first.")
-                saved = first or []
+                saved, is_silent = self.first_queue(daemons)
                 self.find_losses(saved, saved, OPEN_SECONDS)
                 queue = saved
                 if not (is_silent or self.check_mode):
@@ -142,18 +158,8 @@ class JobReview:
                     if queue != saved:
                         self.find_losses(queue, saved, GATED_SECONDS)
             carried = {} if is_silent else self.carried(queue)
-            by_rule = job_rules.losses(queue, carried, self.old.layout, self.new.layout)
-            losses = sorted([*by_rule, *self.found], key=lambda loss: loss.is_stranded)
-            if self.rehearsal and self.rehearsal.untried:
-                self.warnings.append(
-                    f"The requests of the jobs {job_losses.fold_ids(self.rehearsal.untried):.200} are too many or too "
-                    "odd to rehearse. Only the known ways to strand them were checked."
-                )
-            counted = [loss for loss in losses if not (may_strand and loss.is_stranded)]
-            try:
-                self.warnings += job_losses.refuse(counted, accepted, self.changed_settings())
-            except ClusterError as error:
-                raise ClusterError("\n".join([*self.warnings, str(error)]), **error.details) from None
+            losses = [*job_rules.losses(queue, carried, self.old.layout, self.new.layout), *self.found]
+            self.refuse([loss for loss in losses if not (may_strand and loss.is_stranded)], accepted)
             if carried and not self.check_mode:
                 self.carry_over(queue, accepted)
             yield

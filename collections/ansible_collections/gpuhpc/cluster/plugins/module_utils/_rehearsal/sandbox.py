@@ -1,4 +1,4 @@
-"""Runs a throwaway slurmctld that reaches no network, can run no program, and can write only its copy of the state."""
+"""Runs a throwaway slurmctld that reaches no network, cannot run the site's scripts, and can write only its copy."""
 
 from __future__ import annotations
 
