@@ -96,13 +96,13 @@ def fair_shares(nodes: list[Node], settings: Settings) -> dict[str, int]:
     shares = {}
     if nodes:
         shares["DefMemPerCPU"] = min(
-            memory_for_jobs(node, settings, node.cpus_for_jobs) // max(node.cpus_for_jobs, 1) for node in nodes
+            most_memory(node, settings, node.cpus_for_jobs) // max(node.cpus_for_jobs, 1) for node in nodes
         )
     if gpu_nodes := [node for node in nodes if node.gpu_count]:
         shares["DefCpuPerGPU"] = min(cpus_per_gpu(node, settings) for node in gpu_nodes)
         cpus = limit_of(settings, "DefCpuPerGPU") or shares["DefCpuPerGPU"] or 1
         shares["DefMemPerGPU"] = min(
-            memory_for_jobs(node, settings, cpus * node.gpu_count) // node.gpu_count for node in gpu_nodes
+            most_memory(node, settings, cpus * node.gpu_count) // node.gpu_count for node in gpu_nodes
         )
     return {key: share for key, share in shares.items() if share > 0}
 
@@ -112,14 +112,14 @@ def limit_of(settings: Settings, key: str) -> int | None:
     return int(value) or None if value.isdecimal() else None
 
 
-def memory_for_jobs(node: Node, settings: Settings, cpus: int) -> int:
-    """What a job with that many CPUs may have there."""
-    limits = [
-        node.number("RealMemory") - node.number("MemSpecLimit", default=0),
-        limit_of(settings, "MaxMemPerNode"),
-        (limit_of(settings, "MaxMemPerCPU") or 0) * cpus,
-    ]
-    return min(filter(None, limits), default=0)
+def memory_for_jobs(node: Node) -> int:
+    return node.number("RealMemory") - node.number("MemSpecLimit", default=0)
+
+
+def most_memory(node: Node, settings: Settings, cpus: int) -> int:
+    """What one job with that many CPUs may have there."""
+    limits = [limit_of(settings, "MaxMemPerNode"), (limit_of(settings, "MaxMemPerCPU") or 0) * cpus]
+    return min([memory_for_jobs(node), *filter(None, limits)])
 
 
 def cpus_per_gpu(node: Node, settings: Settings) -> int:
