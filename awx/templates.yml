@@ -167,6 +167,29 @@ questions:
     min: 0
     max: 100
     required: false
+  - &repair_reason
+    variable: repair_reason
+    question_name: Why the nodes of the limit are taken out
+    question_description: Leave it empty to bring them back.
+    type: text
+    min: 1
+    max: 250
+    required: false
+  - &repair_return
+    variable: repair_return
+    question_name: Bring the nodes of the limit back?
+    question_description: They are brought up to date and validated first.
+    type: multiplechoice
+    choices: ["no", "yes"]
+    required: false
+  - &burn_in_seconds
+    variable: burn_in_seconds
+    question_name: Seconds of load
+    question_description: Empty keeps the inventory's value, or 3600.
+    type: integer
+    min: 1
+    max: 9999999
+    required: false
   - &nccl
     variable: validate_nccl
     question_name: Run an NCCL all-reduce on each GPU node?
@@ -271,6 +294,26 @@ job_templates:
     related:
       credentials: [*credential]
       survey_spec: {name: Bandwidth, description: "", spec: [*percent]}
+
+  - <<: *job
+    name: gpuhpc repair
+    natural_key: {type: job_template, name: gpuhpc repair, organization: *organization}
+    description: Takes the nodes of the limit out of service, or validates and resumes them.
+    playbook: playbooks/repair.yml
+    ask_limit_on_launch: true
+    related:
+      credentials: [*credential]
+      survey_spec: {name: Repair, description: "", spec: [*repair_reason, *repair_return]}
+
+  - <<: *job
+    name: gpuhpc burn-in
+    natural_key: {type: job_template, name: gpuhpc burn-in, organization: *organization}
+    description: Loads the GPUs of idle nodes, and takes out those that are slow, hot or wrong.
+    playbook: playbooks/burn_in.yml
+    ask_limit_on_launch: true
+    related:
+      credentials: [*credential]
+      survey_spec: {name: Burn-in, description: "", spec: [*burn_in_seconds]}
 
   - <<: *job
     name: gpuhpc remove

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from . import commands, hosts
-from .benchmarks import growth, made_up_site, nvlink, records, rehearsal, reruns, scale
+from .benchmarks import growth, job_check, made_up_site, nvlink, records, rehearsal, reruns, scale
 from .commands import LabError
 
 
@@ -37,7 +37,19 @@ def with_long_queue() -> list[str]:
     return rehearsal.measure()
 
 
-PARTS = {"demo": on_demo, "scale": at_scale, "fleet": on_fleet, "nvlink": nvlink.run, "rehearsal": with_long_queue}
+def around_a_job() -> list[str]:
+    hosts.up(job_check.SITE, built=True)
+    return job_check.measure()
+
+
+PARTS = {
+    "demo": on_demo,
+    "scale": at_scale,
+    "fleet": on_fleet,
+    "nvlink": nvlink.run,
+    "rehearsal": with_long_queue,
+    "job-check": around_a_job,
+}
 
 
 def run(parts: Collection[str]) -> None:

@@ -24,7 +24,7 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import (
     nvml,
     xids,
 )
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import health
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import faults, gpu_faults, health
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import node_manifest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._validation.validation_results import (
     Verdict,
@@ -84,19 +84,19 @@ def check_nvlink(facts: Facts) -> Verdict:
 
 def check_health(facts: Facts) -> Verdict:
     expected = node_manifest.expected({"gpus": facts["driver"]["gpus"], "nvlink": facts["nvlink"]})
-    faults = health.texts(health.gpu_faults(expected, gpu_probe.within(SECONDS, takes_turns=False)))
-    faults += health.fabric_manager_faults() if facts["nvswitch"] else []
-    return failed("; ".join(faults)) if faults else passed("no fault")
+    found = faults.texts(gpu_faults.of_probe(expected, gpu_probe.within(SECONDS, takes_turns=False)))
+    found += health.fabric_manager_faults() if facts["nvswitch"] else []
+    return failed("; ".join(found)) if found else passed("no fault")
 
 
 def check_xids(_facts: Facts) -> Verdict:
     if not xids.KERNEL_LOG.exists():
         return not_run("there is no kernel log here")
     try:
-        faults = xids.faults(xids.FATAL_BY_DEFAULT, remember=False)
+        found = xids.faults(xids.FATAL_BY_DEFAULT, remember=False)
     except PermissionError:
         return not_run("only root may read the kernel's log")
-    return failed("; ".join(faults)) if faults else passed("none that is fatal since the boot")
+    return failed("; ".join(found)) if found else passed("none that is fatal since the boot")
 
 
 def check_kernel(_facts: Facts) -> Verdict:

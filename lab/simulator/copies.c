@@ -1,18 +1,19 @@
-/* A libcuda.so.1 for the bandwidth test alone. Copies move a clock, at a tenth of the rate to a GPU that is "slow". */
+/* The part of libcuda.so.1 that the bandwidth test calls. Copies move a clock, at a tenth of the rate to a GPU that is "slow". */
 #include <cuda.h>
 #include <stdlib.h>
 
-#include "simulator.h"
+#include "context.h"
 
 #define BYTES_PER_MILLISECOND 100e6
 
-static double clock_milliseconds;
+__thread nvmlDevice_t current_gpu;
+__thread double clock_milliseconds;
 
 CUresult cuInit(unsigned flags) { return nvmlInit() ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS; }
 CUresult cuDeviceGetCount(int *count) { return (CUresult)nvmlDeviceGetCount((unsigned *)count); }
 CUresult cuDeviceGet(CUdevice *device, int index) { *device = index; return CUDA_SUCCESS; }
-CUresult cuCtxSetCurrent(CUcontext context) { return CUDA_SUCCESS; }
-CUresult cuMemAlloc(CUdeviceptr *memory, size_t size) { *memory = 1ULL << 40; return CUDA_SUCCESS; }
+CUresult cuCtxSetCurrent(CUcontext context) { current_gpu = (nvmlDevice_t)context; return CUDA_SUCCESS; }
+CUresult cuMemAlloc(CUdeviceptr *memory, size_t size) { *memory = (CUdeviceptr)malloc(size); return CUDA_SUCCESS; }
 CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) { *can = 1; return CUDA_SUCCESS; }
 CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) { return CUDA_SUCCESS; }
 CUresult cuEventCreate(CUevent *event, unsigned flags) { *event = malloc(sizeof(double)); return CUDA_SUCCESS; }

@@ -1,4 +1,4 @@
-/* `nvidia-smi`, with -L, --persistence-mode=1 or one query. NVIDIA's own program needs more of the library than nvml.h declares. */
+/* `nvidia-smi`, with -L, --persistence-mode=1, --gpu-reset or one query. NVIDIA's own program needs more of the library than nvml.h declares. */
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,7 +9,7 @@
 /* The lab has one major number, so these minors start above the GPUs'. */
 #define FIRST_CAPABILITY_MINOR 256
 
-enum { EXIT_BAD_ARGUMENT = 2, EXIT_NO_PERMISSION = 4, EXIT_NO_DEVICES = 6, EXIT_NO_DRIVER = 9 };
+enum { EXIT_BAD_ARGUMENT = 2, EXIT_NO_PERMISSION = 4, EXIT_NO_DEVICES = 6, EXIT_NO_DRIVER = 9, EXIT_OTHER_ERROR = 255 };
 
 /* It has no effect unless root runs this. */
 static void make_capability_file(unsigned number)
@@ -50,6 +50,18 @@ static int query(void)
 	return 0;
 }
 
+/* All GPUs, or those whose bus ids are in the text. */
+static int reset(const char *ids)
+{
+	nvmlDevice_t device;
+	nvmlReturn_t result = nvmlInit();
+	for (unsigned index = 0; !result && nvmlDeviceGetHandleByIndex(index, &device) == NVML_SUCCESS; index++)
+		if (!ids || strstr(ids, device->bus_id))
+			result = lab_reset(device);
+	puts(result ? nvmlErrorString(result) : "All done.");
+	return result ? EXIT_OTHER_ERROR : 0;
+}
+
 int main(int argc, char **argv)
 {
 	char text[NVML_DEVICE_NAME_V2_BUFFER_SIZE], uuid[NVML_DEVICE_UUID_V2_BUFFER_SIZE];
@@ -58,9 +70,11 @@ int main(int argc, char **argv)
 	if (argc == 3 && !strcmp(argv[1], "--query-gpu=name,uuid,memory.total,driver_version") &&
 	    !strcmp(argv[2], "--format=csv,noheader,nounits"))
 		return query();
+	if (argc > 1 && !strcmp(argv[1], "--gpu-reset") && (argc == 2 || (argc == 3 && !strncmp(argv[2], "--id=", 5))))
+		return reset(argv[2]);
 	int persist = argc == 2 && !strcmp(argv[1], "--persistence-mode=1");
 	if (argc > 2 || (argc == 2 && !persist && strcmp(argv[1], "-L") && strcmp(argv[1], "--list-gpus"))) {
-		fputs("The simulated nvidia-smi takes only -L, --persistence-mode=1 and the query of gpu-check.\n", stderr);
+		fputs("The simulated nvidia-smi takes only -L, --persistence-mode=1, --gpu-reset and the query of gpu-check.\n", stderr);
 		return EXIT_BAD_ARGUMENT;
 	}
 	if (nvmlInit() != NVML_SUCCESS) {

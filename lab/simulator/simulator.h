@@ -14,8 +14,11 @@ struct nvmlDevice_st {
 
 INTERNAL extern char driver_version[32];
 
-/* A test gives a GPU a fault by making /run/lab-FAULT-BUS_ID. */
+/* A test gives a GPU a fault by making /run/lab-FAULT-BUS_ID. One under /var/lib outlasts resets and reboots. */
 INTERNAL int has_fault(const char *fault, const char *bus_id);
+
+/* The real nvidia-smi resets a GPU through calls that nvml.h does not declare. */
+nvmlReturn_t lab_reset(nvmlDevice_t gpu);
 
 /* Whether the caller's cgroup denies a device file. The real library leaves such a device out. */
 INTERNAL int is_denied(const char *path_format, unsigned number);

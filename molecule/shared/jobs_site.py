@@ -18,7 +18,8 @@ SCRIPT = f"""id -un > {FOLDER}/$SLURM_JOB_ID.started
 until [ -e {FOLDER}/$SLURM_JOB_ID.release ] || [ -e {FOLDER}/release-all ]; do sleep 1; done"""
 ENDED = ("COMPLETED", "CANCELLED", "FAILED", "NODE_FAIL", "TIMEOUT")
 ALL_THAT_A_CHANGE_TOUCHES = f"""
-find /etc/slurm {RECORDS} -type f ! -name history.json ! -name lock | sort | xargs sha256sum
+find /etc/slurm {RECORDS} -type f ! -name history.json ! -name lock ! -name repairs.json ! -name 'GPU-*' |
+    sort | xargs sha256sum
 sinfo --noheader --list-reasons --format='%N %E' | grep gpuhpc
 """
 

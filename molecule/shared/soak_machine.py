@@ -21,12 +21,13 @@ from jobs_site import (
     RECORDS,
     directly,
     empty_the_queue,
+    field,
     fingerprint,
     root,
     try_as,
     try_to_submit,
 )
-from support import host, wait_until
+from support import host, node_state, wait_until
 
 from lab.commands import playbook_command
 from lab.paths import REPO
@@ -148,6 +149,8 @@ class Machine(RuleBasedStateMachine):
         self.runnable, self.released = set(), set()
         # By id and partition: the highest cap since the job's submission.
         self.caps = {}
+        # By id: how often a GPU has failed under it.
+        self.restarts = Counter()
 
     def step(self, name, action, *details):
         if self.soak.failure or self.soak.done >= self.soak.steps:
@@ -183,7 +186,10 @@ class Machine(RuleBasedStateMachine):
                 self.excuse([job])
                 continue
             assert found, f"job {job} has vanished"
-            assert (found["state"] in ("PENDING", "RUNNING"), found["restarts"]) == (True, "0"), (job, found)
+            assert (found["state"] in ("PENDING", "RUNNING"), int(found["restarts"])) == (True, self.restarts[job]), (
+                job,
+                found,
+            )
             assert found["reason"] not in DEAD_ENDS, (job, found)
             for name, partition in self.wanted["partitions"].items():
                 self.caps[job, name] = max(self.caps.get((job, name), 0), partition.get("max_gpus_per_job", 99))
@@ -291,6 +297,34 @@ class Machine(RuleBasedStateMachine):
         self.soak.settle(self.wanted)
         return True
 
+    def break_gpu(self, name, index, fault):
+        if not (self.wanted["nodes"][name]["is_compute"] and self.is_slow_step_due()):
+            return False
+        # Until now, any restart would have been harm.
+        running = model.jobs_with_gpu(name, index)
+        for job in running[::2]:
+            root(f"scontrol update JobId={job} Requeue=1")
+        hit = running[::2] if fault in model.FATAL_FAULTS else []
+        model.break_gpu(name, index, fault)
+        wait_until(lambda: node_state("ctl", name).startswith("drained gpuhpc "))
+        wait_until(lambda: all(field(job, "RestartCnt") == str(self.restarts[job] + 1) for job in hit))
+        wait_until(lambda: not root("squeue --noheader --states=COMPLETING"), 120)
+        self.restarts.update(hit)
+        self.soak.counts["jobs requeued"] += len(hit)
+        for job in hit:
+            root(f"rm -f {FOLDER}/{job}.started; scontrol update JobId={job} Requeue=0")
+        self.look()
+        if fault in model.CURABLE_FAULTS and not root(f"squeue --noheader --nodelist={name}"):
+            self.soak.counts["repairs"] += 1
+        else:
+            model.mend(name)
+        wait_until(lambda: not node_state("ctl", name).startswith(("drained", "maint")), 240)
+        wait_until(lambda: "gpuhpc-" not in root("scontrol show nodes; scontrol show reservations"), 120)
+        # A long run would retire every GPU.
+        root(f"rm -rf {RECORDS}/gpus")
+        self.soak.settle(self.wanted)
+        return True
+
     def play(self, change, tags, kill_after):
         if not self.is_slow_step_due():
             return False
@@ -340,12 +374,16 @@ class Machine(RuleBasedStateMachine):
 
     @rule(
         name=st.none() | st.sampled_from(NODES),
+        fault=st.none()
+        | st.tuples(st.sampled_from(["n1", "n2"]), st.integers(0, 1), st.sampled_from(model.GPU_FAULTS)),
         change=CHANGES,
         tags=st.sampled_from(["partitions", "slurm", "all"]),
         kill_after=model.rarely(5, 10, 20),
     )
-    def take_a_slow_step(self, name, change, tags, kill_after):
-        if name:
+    def take_a_slow_step(self, name, fault, change, tags, kill_after):
+        if fault:
+            self.step("GPU fault", self.break_gpu, *fault)
+        elif name:
             self.step("crash", self.crash, name)
         else:
             self.step("playbook", self.play, change, tags, kill_after)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from hypothesis import strategies as st
 from jobs_site import NODES, root
 
+from lab import gpus as lab_gpus
 from lab import hosts
 
 USERS = ("demo", "ada", "bob")
@@ -22,6 +23,12 @@ UPDATES = (
     *("Partition=short Features=ada", "NumNodes=2", "NumTasks=2", "ReqNodeList=n1,n2", "ReqNodeList=n2", "NumCPUs=1"),
     *("Features='ada|hopper'", "ExcNodeList=n1", "MinCPUsNode=8", "TasksPerNode=2", "TresPerSocket=gres/gpu:2"),
 )
+
+
+FATAL_FAULTS = ("ecc", "wants-reset", "lost")
+# By a reset, for these hosts cannot reboot.
+CURABLE_FAULTS = ("ecc", "wants-reset", "pending-remap")
+GPU_FAULTS = (*FATAL_FAULTS, "pending-remap", "narrow")
 
 
 def rarely(*values):
@@ -214,3 +221,21 @@ def restart_slurmd(name):
 def crash(name):
     hosts.crash(name)
     root("systemctl is-system-running --wait; true", name)
+
+
+def jobs_with_gpu(name, index):
+    blocks = root(r"scontrol --details show jobs | grep -aE '^JobId=|^ +JobState=|^ +Nodes=.*IDX' | tr -cd '\0-\177'")
+    return [
+        job
+        for job, lines in re.findall(r"(?m)^JobId=(\d+).*\n +JobState=RUNNING.*((?:\n +Nodes=.*)*)", blocks)
+        for where, indexes in re.findall(r"Nodes=(\S+).*?IDX:([\d,-]+)", lines)
+        if name in expand(where) and str(index) in indexes
+    ]
+
+
+def break_gpu(name, index, fault):
+    root(f"touch /run/lab-{fault}-{lab_gpus.bus_id(index)}", name)
+
+
+def mend(name):
+    root("rm -f /run/lab-*-0000:*; /etc/slurm/hooks/health", name)

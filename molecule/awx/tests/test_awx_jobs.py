@@ -20,6 +20,7 @@ ANSWERS = {
     "backup_folder": "/var/backups/awx",
     "bundle_dest": "/tmp/bundle",
     "bundle_host": "ctl",
+    "burn_in_seconds": "1",
     "common_allow_reboot": "no",
     "common_wait_seconds": "300",
     "health_bandwidth_percent": "50",
@@ -32,6 +33,8 @@ ANSWERS = {
     "remove_nodes": "gpu01",
     "remove_strand_jobs": "no",
     "remove_wait_seconds": "60",
+    "repair_reason": "bad fan",
+    "repair_return": "no",
     "restore_end_jobs": "no",
     "restore_file": "/etc/hostname",
     "slurm_accept_hardware": "gpu01, gpu02",
@@ -41,9 +44,11 @@ ANSWERS = {
     "validate_nccl": "no",
     "validate_user": "demo",
 }
-# What these jobs must say on this cluster. The scenarios `faults` and `adoption` run their playbooks to the end.
+# What these jobs must say on this cluster. Other scenarios run their playbooks to the end.
 REFUSALS = {
     "gpuhpc adopt": "no cluster of someone else's",
+    "gpuhpc burn-in": "The burn-in needs cuBLAS",
+    "gpuhpc repair": "Name the nodes with --limit",
     "gpuhpc remove": "Slurm needs one node",
     "gpuhpc restore": "is no whole backup",
     "gpuhpc uninstall": "Consent with -e uninstall_confirm=true",

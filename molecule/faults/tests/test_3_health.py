@@ -115,7 +115,7 @@ def test_admins_drain_outlasts_a_fault_and_its_repair():
         check_health("n2")
     with without_last_line("n2", "gpus"):
         root("n2", "systemctl restart slurmd")
-        wait_until(lambda: "count reported lower" in root("ctl", "scontrol show node n2"))
+        wait_until(lambda: "INVALID_REG" in root("ctl", "scontrol show node n2"))
     root("n2", "systemctl restart slurmd")
     wait_until(lambda: "INVALID_REG" not in root("ctl", "scontrol show node n2"))
     assert (check_health("n2").rc, state("n2")) == (0, "drained bad fan")

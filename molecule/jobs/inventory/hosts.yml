@@ -4,6 +4,8 @@ all:
     # Neither has a part in what happens to jobs, and every run is shorter without.
     cuda_enabled: false
     mpich_enabled: false
+    health_requeue: true
+    health_repair: true
     users_local: {ada: {groups: [physics]}, bob: {}}
 slurm_controller:
   hosts:

@@ -1,5 +1,6 @@
 """One host on a real kernel, with cgroup v2, udev, md and NVMe. The tests build on each other."""
 
+import shlex
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,21 @@ def assert_jobs_have_striped_scratch():
 
 def test_blank_disks_are_striped():
     assert_jobs_have_striped_scratch()
+
+
+def test_only_a_process_of_an_ended_job_is_left_over_under_cgroup_v2():
+    holder = "python3 -c \"import os, time; os.open('/dev/nvidia0', os.O_PATH); time.sleep(900)\""
+    job = as_user("vm", f"sbatch --parsable --gres=gpu:2 --wrap={shlex.quote(holder)}")
+    wait_until(lambda: host("vm").run("ls -l /proc/[0-9]*/fd | grep /dev/nvidia0").succeeded, PATIENCE_SECONDS)
+    assert host("vm").run("/etc/slurm/hooks/health").rc == 0
+    # As Slurm leaves a job's cgroup when it gives up on a step.
+    pid = root("pgrep --newest --uid demo python3")
+    left = root(f"cut -d: -f3 /proc/{pid}/cgroup").split("/step_")[0].rpartition("/")[0] + "/job_999/step_0/user"
+    root(f"mkdir -p /sys/fs/cgroup{left}; systemd-run --collect --unit=left --uid=demo {holder}")
+    root(f"systemctl show --value --property=MainPID left > /sys/fs/cgroup{left}/cgroup.procs")
+    wait_until(lambda: "GPU 0 is held by process" in state(), PATIENCE_SECONDS)
+    root(f"systemctl stop left; scancel {job}")
+    wait_until(lambda: state() == "idle", PATIENCE_SECONDS)
 
 
 def test_job_opens_only_its_own_gpu_under_cgroup_v2():

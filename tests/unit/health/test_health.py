@@ -7,7 +7,8 @@ import pytest
 import yaml
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.runner import Result
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import gpu_probe, xids
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import bandwidth_peers, health
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import bandwidth_peers, gpu_faults, health
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._health.faults import Fault
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import drain_owners
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import NodeState, Slurmctld
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import node_manifest
@@ -50,8 +51,9 @@ def test_only_our_drain_is_lifted_although_slurm_replaces_its_reason(
     tmp_path, monkeypatch, flags, reason, is_ours, rejection
 ):
     monkeypatch.setattr(health, "HOLDER", tmp_path / "holder")
+    monkeypatch.setattr(health, "LOCK", tmp_path / "lock")
     slurm = Controller(flags, reason)
-    health.settle(slurm, "n1", ["a fault"])
+    health.settle(slurm, "n1", [Fault("ecc", "a fault")])
     assert slurm.state.reason == ("gpuhpc health: a fault" if is_ours else reason)
 
     slurm.state = state("DRAIN+INVALID_REG", rejection)
@@ -128,7 +130,7 @@ def test_probe_returns_whatever_the_driver_does(tmp_path, monkeypatch, work, sec
 def test_links_that_mig_switches_off_are_no_fault():
     expected = {"gpus": 2, "nvlink": {"groups": [[0, 1]], "is_partial": False, "links": 12}}
     probe = {"gpus": [{"slices": []}, {}], "nvlink": {"groups": [], "is_partial": False, "links": 0}}
-    assert health.texts(health.gpu_faults(expected, probe)) == []
+    assert gpu_faults.of_probe(expected, probe) == []
 
 
 @pytest.mark.parametrize(
@@ -160,9 +162,9 @@ def test_bandwidth_is_held_against_the_median(peers, problem):
 
 
 def test_alert_rules_use_the_metrics_that_are_written(tmp_path):
-    health.write_metrics(tmp_path, {"ecc": ["a fault"], "xid": []})
+    health.write_metrics(tmp_path, [Fault("ecc", "a fault")])
     metrics = (tmp_path / health.METRICS_NAME).read_text()
-    assert 'gpuhpc_health_faults{check="ecc"} 1\ngpuhpc_health_faults{check="xid"} 0\n' in metrics
+    assert 'gpuhpc_health_faults{check="ecc"} 1\ngpuhpc_health_faults{check="row_remapping"} 0\n' in metrics
     [group] = yaml.safe_load((REPO / "examples/prometheus/alerts.yml").read_text())["groups"]
     used = {name for rule in group["rules"] for name in re.findall(r"gpuhpc_\w+", rule["expr"])}
     assert used == set(re.findall(r"^gpuhpc_\w+", metrics, re.MULTILINE))

@@ -14,14 +14,14 @@ from ..module_utils._base.errors import ClusterError
 from ..module_utils._gpu import nvlink
 from ..module_utils._slurm import munge_keys
 from ..module_utils._slurm_conf import cluster_addresses, conf_text
-from ..plugin_utils._builds import build_inputs, mpich_plan, slurm_plan, source_checks
+from ..plugin_utils._builds import build_inputs, mpich_plan, slurm_plan, source_checks, validation_programs
 from ..plugin_utils._gpu_stack import cuda_choice, driver_plan, fleet
 from ..plugin_utils._inventory import addressing, fact_packing, naming, saved_nodes, user_setting
 from ..plugin_utils._inventory.site import cluster_members
 from ..plugin_utils._maintenance import maintenance_plan
 from ..plugin_utils._mig import mig_setting
 from ..plugin_utils._preflight import sharing_checks
-from ..plugin_utils._report import run_summary
+from ..plugin_utils._report import burn_in_table, run_summary
 from ..plugin_utils._roles import contributions
 
 Groups = Mapping[str, list[str]]
@@ -104,6 +104,7 @@ class FilterModule:
             "_bare_checksum": build_inputs.bare_checksum,
             "_builders": builders,
             "_bundled": source_checks.resolve,
+            "_burn_in_verdict": burn_in_table.judge,
             "_cluster_members": cluster_members,
             "_configuration_reports": run_summary.of_configuration,
             "_cuda_series": cuda_choice.series_name,
@@ -128,6 +129,7 @@ class FilterModule:
             "_slurm_install": as_dict(slurm_plan.install),
             "_slurm_value": slurm_value,
             "_users": user_setting.parse,
+            "_validation_programs": validation_programs.sources,
             "_with_declared_keys": contributions.with_slurm_keys,
             "_with_slurm_keys": with_slurm_keys,
         }

@@ -14,18 +14,15 @@ attributes:
   diff_mode: {description: Shows no difference., support: none}
 options:
   expected:
-    description: What the node's record says, from M(gpuhpc.cluster.slurm_cluster).
+    description: What the node's record says, from M(gpuhpc.cluster.slurm_cluster). Without it, Slurm's copy counts.
     type: dict
-    required: true
   fatal_xids:
-    description: The Xid events that count.
+    description: The Xid events that count. Without it, those of the last run.
     type: list
     elements: int
-    required: true
   timeout_seconds:
-    description: How long the GPUs may take to answer.
+    description: How long the GPUs may take to answer. Without it, as in the last run.
     type: int
-    required: true
 """
 
 EXAMPLES = """

@@ -21,6 +21,8 @@ class Found(TypedDict, total=False):
     sockets: dict[str, Any]
     mig_layout: str
     nvlink: dict[str, Any]
+    # The most lanes that each GPU has had; 0 where NVML tells none.
+    pcie_widths: list[int]
     scratch_mb: int
 
 

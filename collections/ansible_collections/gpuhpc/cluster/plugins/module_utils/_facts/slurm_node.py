@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from .._base.record_types import HostRecord
 from .._base.runner import attempt, run
-from .._gpu import nvlink, nvml
+from .._gpu import gpu_probe, nvlink, nvml
 from .._mig import mig_gpus
 from .._scratch import scratch
 from .._slurm_conf import gres_lines, hardware, node_lines, sockets
@@ -72,6 +72,8 @@ def apply(module: Any) -> dict[str, Any]:
     )
     record["found"]["mig_layout"] = mig_gpus.layout_name(map(mig_gpus.Gpu.from_dict, gpus["mig"]["gpus"]))
     record["found"]["nvlink"] = nvlink.read() if gpus["driver"]["gpus"] else nvlink.layout([])
+    if gpus["driver"]["gpus"]:
+        record["found"]["pcie_widths"] = gpu_probe.pcie_widths()
     record["found"]["scratch_mb"] = scratch.size_mb()
     node_lines.refuse_corrections(node := node_lines.from_record(record))
     [line] = node_lines.lines({record["name"]: node})

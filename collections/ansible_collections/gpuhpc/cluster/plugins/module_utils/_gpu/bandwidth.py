@@ -4,32 +4,12 @@ from __future__ import annotations
 
 import ctypes
 from itertools import permutations
-from typing import Any
 
-from .._base.errors import ClusterError
+from .cuda_driver import LIBRARY, Cuda
 
-LIBRARY = "libcuda.so.1"
 # Large enough to fill NVLink, and small enough for any GPU.
 COPY_BYTES = 256 << 20
 COPIES = 8
-
-
-class Cuda:
-    def __init__(self, path: str) -> None:
-        try:
-            self.library = ctypes.CDLL(path)
-        except OSError as error:
-            raise ClusterError(f"The bandwidth test needs the NVIDIA driver: {error}") from None
-        self.call("cuInit", 0)
-
-    def call(self, function: str, *arguments: Any) -> None:
-        if code := getattr(self.library, function)(*arguments):
-            raise ClusterError(f"The bandwidth test failed: {function} gave CUDA error {code}. Read `dmesg`.")
-
-    def get(self, kind: Any, function: str, *arguments: Any) -> Any:
-        result = kind()
-        self.call(function, ctypes.byref(result), *arguments)
-        return result
 
 
 class Gpu:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pwd
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,17 +12,22 @@ from .._base.runner import attempt, run
 
 # They keep every GPU open, and lose no work by a restart.
 MONITORS = ("dcgm-exporter", "nvidia-dcgm-exporter", "nvsm", "nvidia-dcgm", "dcgm", "nvidia-persistenced")
+# It opens them only for moments.
+HEALTH_WATCH = "gpuhpc-health"
 
 
 def pids_with_open(minor: int) -> set[int]:
-    pids = set()
-    for process in Path("/proc").glob("[0-9]*"):
-        for link in open_files(process):
-            # A file may close, and its process end, while we look.
-            with suppress(OSError):
-                if str(link.readlink()) == f"/dev/nvidia{minor}":
-                    pids.add(int(process.name))
-    return pids
+    return {int(process.name) for process in Path("/proc").glob("[0-9]*") if minor in open_minors(process)}
+
+
+def open_minors(process: Path) -> set[int]:
+    minors = set()
+    for link in open_files(process):
+        # A file may close, and its process end, while we look.
+        with suppress(OSError):
+            if match := re.fullmatch(r"/dev/nvidia([0-9]+)", str(link.readlink())):
+                minors.add(int(match[1]))
+    return minors
 
 
 def open_files(process: Path) -> list[Path]:
@@ -42,9 +48,13 @@ def describe(pids: Iterable[int]) -> str:
     return ", ".join(map(describe_one, sorted(pids))) or "a kernel module such as nvidia_drm or nvidia_peermem"
 
 
+def active_units(units: Iterable[str]) -> list[str]:
+    return [unit for unit in units if attempt(["systemctl", "is-active", unit]).ok]
+
+
 @contextmanager
 def monitors_paused() -> Iterator[None]:
-    active = [unit for unit in MONITORS if attempt(["systemctl", "is-active", unit]).ok]
+    active = active_units((*MONITORS, HEALTH_WATCH))
     try:
         if active:
             run(["systemctl", "stop", *active])

@@ -16,34 +16,72 @@ from typing import Any
 from . import nvlink, nvml
 
 LOCK = Path("/run/gpuhpc/probe.lock")
-UNCORRECTED, SINCE_DRIVER_LOAD = 1, 0
+UNCORRECTED, SINCE_DRIVER_LOAD, IN_ITS_LIFE = 1, 0, 1
+RECOVERY_ACTION_FIELD = 230
+SOFTWARE_THERMAL, HARDWARE_THERMAL, POWER_BRAKE = 0x20, 0x40, 0x80
+# What a vendor asks for in a return.
+LABELS = {
+    "serial number": "nvmlDeviceGetSerial",
+    "board part number": "nvmlDeviceGetBoardPartNumber",
+    "VBIOS": "nvmlDeviceGetVbiosVersion",
+    "InfoROM": "nvmlDeviceGetInforomImageVersion",
+}
+
+
+def ecc_errors(library: nvml.Nvml, device: ctypes.c_void_p, period: int) -> int | None:
+    return library.reading("nvmlDeviceGetTotalEccErrors", device, UNCORRECTED, period, kind=ctypes.c_ulonglong)
+
+
+def pcie_width(library: nvml.Nvml, device: ctypes.c_void_p) -> int:
+    return library.reading("nvmlDeviceGetCurrPcieLinkWidth", device) or 0
+
+
+def slowdown(library: nvml.Nvml, device: ctypes.c_void_p) -> str | None:
+    reasons = library.reading("nvmlDeviceGetCurrentClocksThrottleReasons", device, kind=ctypes.c_ulonglong) or 0
+    # Desktop cards, which have no ECC, are built to work at their thermal limit.
+    is_held_cool = reasons & SOFTWARE_THERMAL and ecc_errors(library, device, SINCE_DRIVER_LOAD) is not None
+    if reasons & POWER_BRAKE:
+        return "the power brake"
+    return "heat" if is_held_cool or reasons & HARDWARE_THERMAL else None
 
 
 def gpu_state(library: nvml.Nvml, index: int) -> dict[str, Any]:
-    errors = ctypes.c_ulonglong()
     corrected, uncorrected, is_pending, has_failed = (ctypes.c_uint() for _field in range(4))
     try:
         device = library.device(index)
-        library.memory_mib(device)
-        library.succeeds("nvmlDeviceGetTotalEccErrors", device, UNCORRECTED, SINCE_DRIVER_LOAD, ctypes.byref(errors))
         rows = map(ctypes.byref, (corrected, uncorrected, is_pending, has_failed))
         library.succeeds("nvmlDeviceGetRemappedRows", device, *rows)
-        has_mig = (library.mig_modes(device) or (False,))[0]
+        return {
+            **library.gpu(index),
+            "address": "{:04x}:{:02x}:{:02x}".format(*nvlink.slot(library.pci(device))),
+            "ecc_errors": ecc_errors(library, device, SINCE_DRIVER_LOAD),
+            "remapping_failed": bool(has_failed.value),
+            "remapping_is_pending": bool(is_pending.value),
+            "recovery_action": library.field(device, RECOVERY_ACTION_FIELD),
+            "slowdown": slowdown(library, device),
+            "pcie_width": pcie_width(library, device),
+            "details": {
+                **{name: library.label(function, device) for name, function in LABELS.items()},
+                "driver": library.text("nvmlSystemGetDriverVersion"),
+                "uncorrected ECC errors in its life": ecc_errors(library, device, IN_ITS_LIFE),
+                "remapped rows": corrected.value + uncorrected.value,
+            },
+        }
     except nvml.NvmlError as error:
-        return {"error": str(error).partition(": ")[2]}
-    return {
-        "ecc_errors": errors.value,
-        "remapping_failed": bool(has_failed.value),
-        **({"slices": []} if has_mig else {}),
-    }
+        return {"error": str(error).partition(": ")[2], "code": error.code}
 
 
-def read(path: str = nvml.LIBRARY) -> dict[str, Any]:
+def pcie_widths() -> list[int]:
+    with nvml.opened() as library:
+        return [pcie_width(library, library.device(index)) for index in range(library.number("nvmlDeviceGetCount_v2"))]
+
+
+def read(path: str = nvml.LIBRARY, with_links: bool = True) -> dict[str, Any]:
     try:
         with nvml.opened(path) as library:
             gpus = [gpu_state(library, index) for index in range(library.number("nvmlDeviceGetCount_v2"))]
             is_whole = not any("error" in gpu for gpu in gpus)
-            return {"gpus": gpus, **({"nvlink": nvlink.read_from(library)} if is_whole else {})}
+            return {"gpus": gpus, **({"nvlink": nvlink.read_from(library)} if is_whole and with_links else {})}
     except nvml.NvmlError as error:
         if error.code == nvml.ERROR_LIB_RM_VERSION_MISMATCH:
             return {"error": "the driver's library and its loaded module differ; reboot"}

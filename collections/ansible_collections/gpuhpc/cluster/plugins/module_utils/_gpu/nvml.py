@@ -13,10 +13,22 @@ LIBRARY = "libnvidia-ml.so.1"
 TEXT_SIZE = 96
 ERROR_INVALID_ARGUMENT = 2
 ERROR_NOT_SUPPORTED = 3
+ERROR_NO_PERMISSION = 4
 ERROR_NOT_FOUND = 6
+ERROR_FUNCTION_NOT_FOUND = 13
+ERROR_GPU_IS_LOST = 15
 ERROR_RESET_REQUIRED = 16
 ERROR_LIB_RM_VERSION_MISMATCH = 18
 ERROR_IN_USE = 19
+ERROR_UNKNOWN = 999
+# How old drivers, MIG and virtual machines say that a healthy GPU has no such reading.
+NO_READING = (
+    ERROR_INVALID_ARGUMENT,
+    ERROR_NOT_SUPPORTED,
+    ERROR_NO_PERMISSION,
+    ERROR_NOT_FOUND,
+    ERROR_FUNCTION_NOT_FOUND,
+)
 ARCHITECTURES = {
     2: "kepler",
     3: "maxwell",
@@ -49,6 +61,14 @@ class PciInfo(ctypes.Structure):
         ("busIdLegacy", ctypes.c_char * 16),
         *((name, ctypes.c_uint) for name in ("domain", "bus", "device", "pciDeviceId", "pciSubSystemId")),
         ("busId", ctypes.c_char * 32),
+    )
+
+
+class FieldValue(ctypes.Structure):
+    _fields_ = (
+        *((name, ctypes.c_uint) for name in ("fieldId", "scopeId")),
+        *((name, ctypes.c_longlong) for name in ("timestamp", "latencyUsec")),
+        *((name, ctypes.c_uint) for name in ("valueType", "nvmlReturn", "uiVal", "restOfUnion")),
     )
 
 
@@ -91,6 +111,20 @@ class Nvml:
         value = ctypes.c_uint()
         self.call(function, *arguments, ctypes.byref(value))
         return value.value
+
+    def reading(self, function: str, *arguments: Any, kind: Any = ctypes.c_uint) -> int | None:
+        value = kind()
+        return int(value.value) if self.succeeds(function, *arguments, ctypes.byref(value), unless=NO_READING) else None
+
+    def label(self, function: str, device: ctypes.c_void_p) -> str | None:
+        buffer = ctypes.create_string_buffer(TEXT_SIZE)
+        has_label = self.succeeds(function, device, buffer, TEXT_SIZE, unless=NO_READING)
+        return buffer.value.decode(errors="replace") if has_label else None
+
+    def field(self, device: ctypes.c_void_p, number: int) -> int | None:
+        value = FieldValue(fieldId=number)
+        was_asked = self.succeeds("nvmlDeviceGetFieldValues", device, 1, ctypes.byref(value), unless=NO_READING)
+        return int(value.uiVal) if was_asked and not value.nvmlReturn else None
 
     def pci(self, device: ctypes.c_void_p) -> PciInfo:
         pci = PciInfo()

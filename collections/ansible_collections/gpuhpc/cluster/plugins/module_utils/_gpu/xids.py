@@ -6,10 +6,11 @@ import json
 import os
 import re
 from collections.abc import Collection, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from .._base import file_set
+from .._base import file_set, locks
 
 KERNEL_LOG = Path("/dev/kmsg")
 # The kernel's buffer wraps, so events are kept here. A reboot resets the GPUs, and empties this too.
@@ -58,6 +59,11 @@ def records(path: Path) -> Iterator[bytes]:
 
 def since_boot(is_cleared: bool = False, remember: bool = True) -> dict[str, list[int]]:
     """The codes by PCI address."""
+    with locks.holding(SEEN.with_suffix(".lock")) if remember else nullcontext():
+        return read_on(is_cleared, remember)
+
+
+def read_on(is_cleared: bool, remember: bool) -> dict[str, list[int]]:
     stored = file_set.read(SEEN)
     seen: dict[str, Any] = json.loads(stored) if stored else {"last": -1, "events": {}}
     for number, is_switch, address, code, text in EVENT.findall(b"".join(records(KERNEL_LOG)).decode(errors="replace")):
@@ -79,10 +85,14 @@ def describe(device: str, code: int) -> str:
     return f"Xid {code} on the GPU at {device}" + (f" ({MEANINGS[code]})" if code in MEANINGS else "")
 
 
-def faults(fatal: Collection[int], remember: bool) -> list[str]:
+def fatal_events(fatal: Collection[int], remember: bool) -> list[tuple[str, int]]:
     return [
-        describe(device, code)
+        (device, code)
         for device, codes in since_boot(remember=remember).items()
         for code in codes
         if code in fatal or device.startswith(SWITCH)
     ]
+
+
+def faults(fatal: Collection[int], remember: bool) -> list[str]:
+    return [describe(device, code) for device, code in fatal_events(fatal, remember)]

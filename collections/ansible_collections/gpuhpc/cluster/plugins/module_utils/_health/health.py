@@ -3,41 +3,32 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .._base import file_set
+from .._base import file_set, locks
+from .._base.errors import ClusterError
 from .._base.runner import attempt
-from .._gpu import device_files, gpu_probe, nvlink, xids
+from .._gpu import device_files, gpu_probe
 from .._scratch import scratch
 from .._slurm import drain_owners
-from .._slurm.slurmctld import Slurmctld
+from .._slurm.slurmctld import NodeState, Slurmctld
+from .._slurm_conf import node_manifest
+from . import gpu_faults, known_gpus, leftovers
+from .faults import CHECKS, Fault, has_broken_gpu, texts
+from .health_settings import Settings
 
-CHECKS = ("nvml", "gpu_count", "device_files", "ecc", "row_remapping", "xid", "nvlink", "fabric_manager", "scratch")
-# Who held the node at the last look. Slurm forgets that when it rejects the node's hardware.
+# Who held the node at the last look. Slurm forgets that when it writes a reason of its own.
 HOLDER = Path("/var/lib/gpuhpc/held-for")
+LOCK = Path("/run/gpuhpc/health.lock")
 METRICS_NAME = "gpuhpc.prom"
-Faults = dict[str, list[str]]
 
 
-def gpu_faults(expected: Mapping[str, Any], probe: Mapping[str, Any]) -> Faults:
-    if "error" in probe:
-        return {"nvml": [probe["error"]]}
-    gpus = list(enumerate(probe["gpus"]))
-    is_short = len(gpus) < expected["gpus"]
-    link_loss = None
-    if "nvlink" in probe and not is_short:
-        link_loss = nvlink.loss(
-            {"nvlink": expected.get("nvlink", {})}, {"gpus": probe["gpus"], "nvlink": probe["nvlink"]}
-        )
-    return {
-        "nvml": [f"GPU {index} fails ({gpu['error']})" for index, gpu in gpus if "error" in gpu],
-        "gpu_count": [f"{len(gpus)} of {expected['gpus']} recorded GPUs found"] if is_short else [],
-        "ecc": [f"GPU {index} has uncorrected ECC errors" for index, gpu in gpus if gpu.get("ecc_errors")],
-        "row_remapping": [f"GPU {index} failed to remap a row" for index, gpu in gpus if gpu.get("remapping_failed")],
-        "nvlink": [link_loss] if link_loss else [],
-    }
+def expected_of(name: str) -> dict[str, Any]:
+    return node_manifest.expected_of(node_manifest.read() or "", name)
 
 
 def fabric_manager_faults() -> list[str]:
@@ -47,26 +38,48 @@ def fabric_manager_faults() -> list[str]:
     return ["Fabric Manager does not run"] if is_down else []
 
 
-def examine(expected: Mapping[str, Any], fatal_xids: Collection[int], seconds: float, remember: bool = True) -> Faults:
-    faults: Faults = {"scratch": [scratch.MISSING] if scratch.is_missing() else []}
+def counted(faults: Iterable[Fault], settings: Settings) -> list[Fault]:
+    kept = (fault for fault in faults if fault.check not in settings.skipped_checks)
+    return sorted(kept, key=lambda fault: CHECKS.index(fault.check))
+
+
+def of_gpus(expected: Mapping[str, Any], probe: Mapping[str, Any], settings: Settings, remember: bool) -> list[Fault]:
+    known = known_gpus.after(probe, expected["gpus"], remember)
+    return [
+        *gpu_faults.of_probe(expected, probe, known),
+        *gpu_faults.of_xids(settings.fatal_xids, known, remember),
+        *leftovers.faults(known),
+    ]
+
+
+def examine_quickly(expected: Mapping[str, Any], settings: Settings) -> list[Fault]:
+    """Around a job. It waits for no other check."""
+    probe = gpu_probe.within(settings.timeout_seconds, partial(gpu_probe.read, with_links=False), takes_turns=False)
+    return counted(of_gpus(expected, probe, settings, remember=True), settings)
+
+
+def examine(expected: Mapping[str, Any], settings: Settings, remember: bool = True) -> list[Fault]:
+    # The check before a job starts sooner without them.
+    from . import root_disk, shares
+
+    faults = [Fault("scratch", scratch.MISSING)] if scratch.is_missing() else []
     if expected["gpus"]:
-        faults |= gpu_faults(expected, gpu_probe.within(seconds))
-        faults["device_files"] = device_files.faults(remember)
-        faults["xid"] = xids.faults(fatal_xids, remember)
+        probe = gpu_probe.within(settings.timeout_seconds)
+        faults += of_gpus(expected, probe, settings, remember)
+        faults += gpu_faults.of_slowdowns(probe, settings.slowdown_seconds, remember)
+        faults += [Fault("device_files", text) for text in device_files.faults(remember)]
         # Images carry it to hosts without a switch, where it cannot start.
-        faults["fabric_manager"] = fabric_manager_faults() if expected["has_nvswitch"] else []
-    return {check: faults.get(check, []) for check in CHECKS}
+        if expected["has_nvswitch"]:
+            faults += [Fault("fabric_manager", text) for text in fabric_manager_faults()]
+    return counted([*faults, *shares.faults(settings.mounts, remember), *root_disk.faults()], settings)
 
 
-def texts(faults: Faults) -> list[str]:
-    return [text for found in faults.values() for text in found]
-
-
-def write_metrics(folder: Path, faults: Faults) -> None:
+def write_metrics(folder: Path, faults: Sequence[Fault]) -> None:
+    counts = {check: len(texts(fault for fault in faults if fault.check == check)) for check in CHECKS}
     lines = [
         "# HELP gpuhpc_health_faults Faults that a check found.",
         "# TYPE gpuhpc_health_faults gauge",
-        *(f'gpuhpc_health_faults{{check="{check}"}} {len(found)}' for check, found in faults.items()),
+        *(f'gpuhpc_health_faults{{check="{check}"}} {count}' for check, count in counts.items()),
         "# HELP gpuhpc_health_timestamp_seconds When the checks last ran.",
         "# TYPE gpuhpc_health_timestamp_seconds gauge",
         f"gpuhpc_health_timestamp_seconds {time.time():.0f}",
@@ -74,12 +87,34 @@ def write_metrics(folder: Path, faults: Faults) -> None:
     file_set.write_together({folder / METRICS_NAME: "\n".join(lines) + "\n"})
 
 
-def settle(slurm: Slurmctld, name: str, faults: list[str]) -> None:
-    """Drains or resumes the node for its faults. slurmd runs this before it registers, and at each interval."""
-    state, remembered = slurm.nodes(name)[name], file_set.read(HOLDER)
-    if reason := drain_owners.wanted_reason(state, faults, remembered, change_is_over=False):
-        slurm.set_drain([name], reason)
-    elif reason == "":
-        slurm.lift_drain([name])
-    if not drain_owners.is_rejection(state) and (holder := drain_owners.holder(state, None)) != remembered:
-        file_set.write_together({HOLDER: holder})
+def settle(slurm: Slurmctld, name: str, faults: Sequence[Fault], are_all: bool = True) -> NodeState:
+    """Drains or resumes the node for its faults, and returns its state. Part of a look changes no drain of ours."""
+    with locks.holding(LOCK):
+        state, remembered, is_broken = slurm.nodes(name)[name], file_set.read(HOLDER), has_broken_gpu(faults)
+        reason = drain_owners.wanted_reason(state, texts(faults), remembered, False, is_broken)
+        if reason and (are_all or not state.is_drained_by_health):
+            slurm.set_drain([name], reason)
+            state = replace(state, flags=state.flags | {"DRAIN"}, reason=reason)
+        elif reason == "" and are_all:
+            slurm.lift_drain([name])
+            state = replace(state, flags=state.flags - {"DRAIN"}, reason="")
+        holder = drain_owners.holder(state, None)
+        hides_another = drain_owners.is_rejection(state) or (drain_owners.is_slurms_own(state) and remembered)
+        if holder != remembered and not hides_another:
+            file_set.write_together({HOLDER: holder})
+        return state
+
+
+def report(slurm: Slurmctld, name: str, faults: Sequence[Fault], settings: Settings) -> NodeState:
+    """Tells Slurm and the metrics of a whole look. Either is told though the other fails."""
+    try:
+        return settle(slurm, name, faults)
+    finally:
+        if settings.metrics_folder:
+            with locks.holding(LOCK):
+                write_metrics(Path(settings.metrics_folder), faults)
+
+
+def refuse(faults: Sequence[Fault]) -> None:
+    if faults:
+        raise ClusterError("; ".join(texts(faults)))

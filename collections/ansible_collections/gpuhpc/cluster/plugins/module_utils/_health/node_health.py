@@ -5,16 +5,19 @@ from __future__ import annotations
 from typing import Any
 
 from .._base import file_set
-from . import health
+from .._slurm import host_slurm
+from . import faults, health, health_settings
 
 OPTIONS: dict[str, Any] = {
-    "expected": {"type": "dict", "required": True},
-    "fatal_xids": {"type": "list", "elements": "int", "required": True},
-    "timeout_seconds": {"type": "int", "required": True},
+    "expected": {"type": "dict"},
+    "fatal_xids": {"type": "list", "elements": "int"},
+    "timeout_seconds": {"type": "int"},
 }
 
 
 def apply(module: Any) -> dict[str, Any]:
     options = module.params
-    faults = health.examine(options["expected"], options["fatal_xids"], options["timeout_seconds"], remember=False)
-    return {"changed": False, "faults": health.texts(faults), "held_for": file_set.read(health.HOLDER)}
+    given = {key: options[key] for key in ("fatal_xids", "timeout_seconds") if options[key] is not None}
+    expected = options["expected"] or health.expected_of(host_slurm.node_name() or "this host")
+    found = health.examine(expected, health_settings.read()._replace(**given), remember=False)
+    return {"changed": False, "faults": faults.texts(found), "held_for": file_set.read(health.HOLDER)}

@@ -11,7 +11,7 @@ from .._base import hostlist, listing
 from .._base.errors import ClusterError
 from .._base.record_types import ClusterRecord, Found, HostRecord
 from .._base.runner import run
-from .._slurm import job_queue
+from .._slurm import job_queue, reservations
 from .._slurm.jobs import Job, can_run
 from .._slurm.slurmctld import WAITING_FOR_MAINTENANCE, Slurmctld
 from .._slurm_conf import conf_text, node_lines, partition_lines
@@ -147,14 +147,13 @@ class Maintenance:
         for line in run(["scontrol", "--oneliner", "show", "reservations"]).splitlines():
             match = re.match(rf"ReservationName=({RESERVATION}\S+) .*? Nodes=(\S+)", line)
             if match and self.hosts.keys() & hostlist.expand(match[2]):
-                run(["scontrol", "delete", f"ReservationName={match[1]}"])
+                reservations.delete(match[1])
 
     def resume_for_root(self) -> str:
         """Returns the reservation that keeps other jobs off."""
         self.end_reservations()
         name = RESERVATION + min(self.hosts)
-        terms = [f"Nodes={hostlist.fold(self.hosts)}", "StartTime=now", f"Duration={RESERVATION_MINUTES}", "Users=root"]
-        run(["scontrol", "create", "reservation", f"ReservationName={name}", *terms, "Flags=MAINT,IGNORE_JOBS"])
+        reservations.create(name, self.hosts, RESERVATION_MINUTES, "MAINT")
         self.slurm.undrain(self.hosts)
         return name
 

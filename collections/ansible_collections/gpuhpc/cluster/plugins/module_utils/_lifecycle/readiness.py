@@ -9,7 +9,7 @@ from typing import Any
 
 from .._base.errors import ClusterError
 from .._slurm import drain_owners
-from .._slurm.slurmctld import NodeState, Slurmctld
+from .._slurm.slurmctld import REPAIR_REASON, NodeState, Slurmctld
 
 UNLISTED = NodeState(frozenset({"UNKNOWN"}))
 # By node: its `faults`, and whom it was last `held_for`.
@@ -21,6 +21,8 @@ def remedy(name: str, state: NodeState, is_in_maintenance: bool) -> str:
         return "Run playbooks/maintain.yml to continue, or with -e maintain_cancel=true to end that."
     if state.is_drained_by_health:
         return "It resumes by itself once that is repaired."
+    if state.reason.startswith(REPAIR_REASON):
+        return "When it is in order, playbooks/repair.yml with -e repair_return=true validates and resumes it."
     return f"When that is settled: scontrol update NodeName={name} State=RESUME"
 
 

@@ -70,21 +70,53 @@ def report_lost_jobs() -> None:
 
 def check_health(fatal_xids: list[int], seconds: int, metrics: str, clear_xids: bool) -> None:
     from .._gpu import device_files, xids
-    from .._health import health
-    from .._slurm_conf import node_manifest
+    from .._health import health, health_settings
 
     name = own_name()
+    settings = health_settings.read()._replace(fatal_xids=fatal_xids, timeout_seconds=seconds, metrics_folder=metrics)
     if clear_xids:
         xids.since_boot(is_cleared=True)
-    faults = health.examine(node_manifest.expected_of(node_manifest.read() or "", name), fatal_xids, seconds)
-    try:
-        health.settle(Slurmctld(), name, health.texts(faults))
-    finally:
-        if metrics:
-            health.write_metrics(Path(metrics), faults)
+    faults = health.examine(health.expected_of(name), settings)
+    health.report(Slurmctld(), name, faults, settings)
     device_files.restart_slurmd_once_they_are_back()
-    if found := health.texts(faults):
-        raise ClusterError("; ".join(found))
+    health.refuse(faults)
+
+
+def check_before_job(has_shards: bool) -> None:
+    from .._health import job_checks
+
+    job_checks.before_job(has_shards)
+
+
+def check_after_job() -> None:
+    from .._health import job_checks
+
+    job_checks.after_job()
+
+
+def watch_gpus() -> None:
+    from .._repair import node_watch
+
+    node_watch.run()
+
+
+def coordinate_repairs() -> None:
+    from .._repair import coordinator
+
+    coordinator.run()
+
+
+def show_gpu_history(wanted: str) -> None:
+    from .._repair import gpu_history
+
+    sys.stdout.write(f"{gpu_history.report(wanted)}\n")
+
+
+def reinstate(uuid: str) -> None:
+    from .._repair import gpu_history
+
+    gpu_history.reinstate(uuid)
+    sys.stdout.write("Its failures so far no longer count. playbooks/repair.yml brings its node back.\n")
 
 
 def refresh_names(address: str, own_names: list[str]) -> None:
@@ -105,9 +137,9 @@ def refresh_firewall(firewall: str, address: str) -> None:
 
 def prolog() -> None:
     if scratch.is_missing():
-        from .._health import health
+        from .._health import faults, health
 
-        health.settle(Slurmctld(), os.environ["SLURMD_NODENAME"], [scratch.MISSING])
+        health.settle(Slurmctld(), os.environ["SLURMD_NODENAME"], [faults.Fault("scratch", scratch.MISSING)])
         raise ClusterError(scratch.MISSING)
     if top := scratch.working_top():
         job, uid, gid = (int(os.environ[f"SLURM_JOB_{name}"]) for name in ("ID", "UID", "GID"))
@@ -158,6 +190,9 @@ def main() -> None:
         (report_lost_jobs, "fail or requeue the jobs that died with the last boot; Slurm runs it"),
         (prolog, "make a job's scratch; Slurm runs it"),
         (epilog, "remove a job's scratch; Slurm runs it"),
+        (check_after_job, "drain this node if the job leaves a fault; Slurm runs it"),
+        (watch_gpus, "find the GPUs' faults, and cure them; a service runs it"),
+        (coordinate_repairs, "give nodes their turn to repair, and tell the admin; a service runs it"),
         (enrol, "bring the accounts in line with their groups; a timer runs it"),
         (dump_accounting, "dump the accounting database; a timer runs it"),
     ):
@@ -175,6 +210,15 @@ def main() -> None:
     health.add_argument("--metrics", required=True)
     health.add_argument("--clear-xids", action="store_true", help="forget the events so far, after a reset of the GPU")
     health.set_defaults(action=check_health)
+    before = commands.add_parser("check-before-job", help="keep a job off a broken GPU; Slurm runs it")
+    before.add_argument("--has-shards", action="store_true")
+    before.set_defaults(action=check_before_job)
+    history = commands.add_parser("gpu-history", help="show the GPUs' faults, and what a vendor asks for in a return")
+    history.add_argument("wanted", nargs="?", default="", metavar="UUID|SERIAL|NODE")
+    history.set_defaults(action=show_gpu_history)
+    pardon = commands.add_parser("reinstate", help="let a retired GPU serve again")
+    pardon.add_argument("uuid")
+    pardon.set_defaults(action=reinstate)
     names = commands.add_parser("refresh-names", help="list the cluster in /etc/hosts; a path unit runs it")
     names.add_argument("--address", default="")
     names.add_argument("own_names", nargs="*")

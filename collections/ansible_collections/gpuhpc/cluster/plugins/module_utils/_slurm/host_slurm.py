@@ -57,6 +57,11 @@ def foreign_slurm(has_records: bool) -> str | None:
     )
 
 
+def running_settings() -> conf_text.Settings:
+    """On the controller."""
+    return conf_text.file_settings(file_set.read(Path(CONFIGURATIONS[0])) or "")
+
+
 def node_name() -> str | None:
     return next(iter(re.findall(r" -N (\S+)", file_set.read(SLURMD_SETTINGS) or "")), None)
 
@@ -67,7 +72,7 @@ def key_mark() -> str | None:
 
 def shared_settings(cluster: ClusterRecord) -> dict[str, dict[str, Any]]:
     """What slurm.conf has for each key that all hosts must share, and whether the site set that."""
-    settings = conf_text.file_settings(file_set.read(Path(CONFIGURATIONS[0])) or "")
+    settings = running_settings()
     sites = conf_text.settings("slurm_conf", cluster["slurm_conf"])
     return {
         key: {"value": conf_text.value_of(settings, key), "is_the_sites": key.lower() in sites}

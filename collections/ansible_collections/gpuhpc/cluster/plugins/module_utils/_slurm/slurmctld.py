@@ -25,6 +25,8 @@ WAITING_FOR_MAINTENANCE = "waiting for maintenance"
 WAITING_FOR_REMOVAL = "waiting for removal"
 # The health check lifts these drains by itself, so a change that takes the node over must replace them.
 HEALTH_REASON = "gpuhpc health: "
+# Only a validation ends these.
+REPAIR_REASON = "gpuhpc repair: "
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class NodeState:
     has_registered: bool = True
     partitions: tuple[str, ...] = ()
     has_shards: bool = False
+    has_gpus: bool = False
+    comment: str = ""
 
     @property
     def is_held(self) -> bool:
@@ -80,12 +84,15 @@ def parse_nodes(listing: str) -> dict[str, NodeState]:
         # A key's first appearance counts: later ones may be inside someone's reason or comment.
         fields = dict(reversed(re.findall(r"(?<!\S)(\w+)=(\S*)", block)))
         reason = re.search(r"^\s+Reason=(.*?)(?: \[\S+@\S+\])?$", block, re.MULTILINE)
+        comment = re.search(r"^\s+Comment=(.*)", block, re.MULTILINE)
         states[fields["NodeName"]] = NodeState(
             flags=frozenset(fields["State"].split("+")),
             reason=reason[1] if reason else "",
             has_registered=fields["SlurmdStartTime"] != "None",
             partitions=tuple(filter(None, fields.get("Partitions", "").split(","))),
             has_shards="shard:" in fields.get("Gres", ""),
+            has_gpus="gpu:" in fields.get("Gres", ""),
+            comment=comment[1].strip() if comment else "",
         )
     return states
 

@@ -15,6 +15,7 @@ class Step(NamedTuple):
     job: str
     is_extern: bool
     has_children: bool
+    pid: int
 
 
 def read() -> list[Step]:
@@ -29,7 +30,7 @@ def read() -> list[Step]:
                 titles[process.name.encode()] = (process / "cmdline").read_bytes()
     # Under cgroup v2 an idle node has `slurmstepd infinity`.
     found = {pid: re.match(rb"slurmstepd: \[(\d{1,10})\.(extern)?", title) for pid, title in titles.items()}
-    return [Step(step[1].decode(), bool(step[2]), pid in parents) for pid, step in found.items() if step]
+    return [Step(step[1].decode(), bool(step[2]), pid in parents, int(pid)) for pid, step in found.items() if step]
 
 
 def running_jobs() -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
 from .._base.errors import ClusterError
@@ -70,4 +71,7 @@ def reconcile(old: Found, new: Found, accept: bool) -> tuple[Found, str | None]:
     found: Found = {**new, "accepted_unusable_gpus": max(len(new["pci_gpus"]) - len(new["gpus"]), 0)}
     if old and abs(new["geometry"]["RealMemory"] / old["geometry"]["RealMemory"] - 1) <= MEMORY_DRIFT:
         found["geometry"] = {**new["geometry"], "RealMemory": old["geometry"]["RealMemory"]}
+    # The health check judges a link that has narrowed.
+    if not accept and "pcie_widths" in old and old["pci_gpus"] == new["pci_gpus"] and "pcie_widths" in new:
+        found["pcie_widths"] = list(map(max, zip_longest(old["pcie_widths"], new["pcie_widths"], fillvalue=0)))
     return found, None

@@ -24,6 +24,7 @@ def expected(found: Found) -> dict[str, Any]:
         "gpus": len(found.get("gpus", [])),
         "nvlink": found.get("nvlink", {}),
         "has_nvswitch": found.get("has_nvswitch", False),
+        **({"pcie_widths": found["pcie_widths"]} if "pcie_widths" in found else {}),
     }
 
 

@@ -41,7 +41,7 @@ class RoleSettings:
         result = ArgumentSpecValidator({name: option}).validate({name: value})
         # Ansible would turn a list into its printed form, and 24.10 into "24.1".
         if result.error_messages or (option["type"] in ("str", "path") and not isinstance(value, (str, int))):
-            shown = "invalid" if name.endswith(("_key", "_password")) else f"{value!r:.80}"
+            shown = "invalid" if name.endswith(("_key", "_password", "_webhook", "_mail_to")) else f"{value!r:.80}"
             expected = {"bool": "true or false", "int": "a whole number", "dict": "a dict", "list": "a list"}
             wanted = ", ".join(map(str, option.get("choices", []))) or expected.get(option["type"], "text, in quotes")
             raise ValueError(f"{name} is {shown}. Set it to {'one of ' if 'choices' in option else ''}{wanted}.")

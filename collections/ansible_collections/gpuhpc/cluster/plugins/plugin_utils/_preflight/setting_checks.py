@@ -17,7 +17,7 @@ from .._builds.source_checks import check_tarball, local_file, require
 from .._inventory import naming
 from .._inventory.site import Host, Site
 from .._mig import mig_setting
-from . import sharing_checks, version_checks
+from . import health_checks, sharing_checks, version_checks
 
 Settings = Mapping[str, Any]
 
@@ -85,11 +85,7 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
             partial(require, settings, "mpich_ucx", f"auto|embedded|{plain_path[0]}", "auto, embedded or a folder"),
         ],
         "mig_enabled": [partial(mig_setting.plan, host.facts, settings["mig"], settings["mig_strategy"])],
-        "health_enabled": [
-            partial(require, settings, "health_timeout_seconds", r"[1-9]|[1-3]\d|4[0-5]", "a number from 1 to 45"),
-            partial(require, settings, "health_metrics_folder", f"|{plain_path[0]}", plain_path[1]),
-            partial(require, settings, "health_bandwidth_percent", r"\d\d?|100", "a number up to 100"),
-        ],
+        "health_enabled": health_checks.checks(host, site),
         "daily_backup_enabled": [
             partial(require, settings, "daily_backup_time", r"([01]?\d|2[0-3]):[0-5]\d", 'a time, such as "03:30"'),
             partial(require, settings, "daily_backup_kept", r"[1-9]\d{0,3}", "a number from 1 to 9999"),
@@ -115,6 +111,7 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
             partial(require, settings, "slurm_reserved_memory_mb", r"auto|\d+", "auto or a number of MB"),
             partial(require, settings, "slurm_gpu_shards", r"\d{1,3}", "a number from 0 to 999"),
             partial(job_losses.parse_ids, settings["slurm_accept_job_loss"]),
+            partial(health_checks.check_burn_in, settings),
             partial(require_each, settings, "slurm_time_servers", r"[\w.:-]+", "host names"),
         ],
         **sharing_checks.checks(host, site),

@@ -25,7 +25,7 @@ PART_KEYS = {
     *("packages", "repositories", "version", "relatives", "node_program", "files", "absent", "blocks", "units"),
     *("module", "args", "each", "register", "stage", "check", "pending", "role", "vars", "needs_role"),
 }
-FILE_KEYS = {"dest", "src", "copy", "content", "mode", "owner", "group", "when", "each", "uninstall"}
+FILE_KEYS = {"dest", "src", "copy", "content", "mode", "owner", "group", "when", "each", "uninstall", "secret"}
 UNIT_KEYS = {"name", "files", "start"}
 Part = Mapping[str, Any]
 

@@ -66,7 +66,7 @@ class HostCalls:
             Path(local, name).write_bytes(file.content)
             arguments = {"src": f"{local}/{name}", "dest": f"{folder}/", "directory_mode": "0755"}
             arguments |= {"mode": file.mode, "owner": file.owner, "group": file.group}
-            shows_diff = self.action._task.diff and file.path != NODE_PROGRAM
+            shows_diff = self.action._task.diff and file.path != NODE_PROGRAM and not file.secret
             result = self.run("ansible.legacy.copy", arguments, counts, diff=shows_diff)
         for diff in self.diffs:
             if diff.get("after_header") == f"{local}/{name}":

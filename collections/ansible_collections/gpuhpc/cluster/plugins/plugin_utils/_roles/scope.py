@@ -21,6 +21,7 @@ class File:
     mode: str = "0644"
     owner: str = "root"
     group: str = "root"
+    secret: bool = False
 
     @property
     def fingerprint(self) -> str:
@@ -101,7 +102,7 @@ class Scope:
                 yield File(
                     path,
                     scope.content(entry),
-                    **{key: entry[key] for key in ("mode", "owner", "group") if key in entry},
+                    **{key: entry[key] for key in ("mode", "owner", "group", "secret") if key in entry},
                 )
 
     def blocks(self, part: Part) -> Iterator[dict[str, Any]]:

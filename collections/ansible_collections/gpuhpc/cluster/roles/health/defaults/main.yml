@@ -5,3 +5,13 @@ health_timeout_seconds: 30
 health_metrics_folder: /var/lib/prometheus/node-exporter
 health_bandwidth_test: false
 health_bandwidth_percent: 70
+health_slowdown_seconds: 300
+health_mounts: []
+health_skipped_checks: []
+health_requeue: false
+health_repair: false
+health_repair_percent: 10
+health_webhook: ""
+health_webhook_format: json
+health_mail_to: ""
+health_mail_server: localhost

@@ -4,12 +4,7 @@
     user: "{{ validate_user }}"
     hosts: "{{ validate_only_hosts | default(ansible_play_hosts_all if ansible_limit is defined else omit) }}"
     reservation: "{{ validate_reservation | default(omit) }}"
-    sources:
-      in_job: "{{ lookup('ansible.builtin.file', 'in_job.py') }}"
-      cuda: "{{ lookup('ansible.builtin.file', 'kernel.cu') }}"
-      mpi: "{{ lookup('ansible.builtin.file', 'mpi_world.c') }}"
-      across_nodes: "{{ lookup('ansible.builtin.file', 'across_nodes.py') }}"
-      nccl: "{{ lookup('ansible.builtin.file', 'nccl_allreduce.cu') if validate_nccl | bool else '' }}"
+    sources: "{{ validate_nccl | bool | gpuhpc.cluster._validation_programs }}"
     mpi_type: "{{ 'pmix' if mpich_pmi | default('') == 'pmix' else omit }}"
     no_kernel_reason: "{{ validate_no_kernel_reason }}"
     no_mpi_reason: "{{ '' if mpich_enabled | default(true) | bool else 'mpich_enabled is false' }}"

@@ -1,0 +1,3 @@
+---
+repair_reason: ""
+repair_return: false

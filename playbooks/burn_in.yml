@@ -1,0 +1,3 @@
+---
+- name: Accept new machines
+  ansible.builtin.import_playbook: gpuhpc.cluster.burn_in
