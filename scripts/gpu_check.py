@@ -10,6 +10,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
+from ctypes.util import find_library
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.runner import
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._facts import host_gpus
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import (
     bandwidth,
+    burn_in,
     gpu_probe,
     gpu_types,
     nvlink,
@@ -31,10 +33,12 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._validation.validat
     failed,
     not_run,
 )
+from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._report import burn_in_table
 
 ROLES = Path(__file__).parents[1] / "collections/ansible_collections/gpuhpc/cluster/roles"
 PROFILE_FORMAT = 1
 SECONDS = 120
+BURN_IN_SECONDS, BURN_IN_MATRIX_SIZE = 10, 8192
 Facts = dict[str, Any]
 
 
@@ -116,6 +120,15 @@ def check_bandwidth(facts: Facts) -> Verdict:
     return passed(f"{min(rates):g} to {max(rates):g} GB/s between GPUs")
 
 
+def check_burn_in(facts: Facts) -> Verdict:
+    if not find_library("cublas") or any("slices" in gpu for gpu in facts["driver"]["gpus"]):
+        return not_run("it needs cuBLAS, and GPUs without MIG")
+    results = burn_in.run(BURN_IN_SECONDS, BURN_IN_MATRIX_SIZE)
+    if failures := burn_in_table.judge({"here": results}, percent=90, degrees=15)["failures"]:
+        return failed(failures["here"])
+    return passed(", ".join(f"{gpu['teraflops']:g} TFLOPS at {gpu['celsius']} C" for gpu in results))
+
+
 CHECKS: dict[str, Callable[[Facts], Verdict]] = {
     "GPU facts": check_facts,
     "nvidia-smi": compare_with_nvidia_smi,
@@ -124,6 +137,7 @@ CHECKS: dict[str, Callable[[Facts], Verdict]] = {
     "Xid events": check_xids,
     "CUDA kernel": check_kernel,
     "bandwidth": check_bandwidth,
+    "burn-in": check_burn_in,
 }
 
 

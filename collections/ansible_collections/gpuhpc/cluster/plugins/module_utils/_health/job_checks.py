@@ -28,7 +28,7 @@ def after_job() -> None:
 
     job, name, settings = os.environ["SLURM_JOB_ID"], os.environ["SLURMD_NODENAME"], health_settings.read()
     # Slurm tells no start of a job that it aborts.
-    if started := os.environ.get("SLURM_JOB_START_TIME"):
+    if (started := os.environ.get("SLURM_JOB_START_TIME")) and "root_disk" not in settings.skipped_checks:
         root_disk.clean_after_job(int(os.environ["SLURM_JOB_UID"]), int(os.environ["SLURM_JOB_GID"]), int(started))
     faults = health.examine_quickly(health.expected_of(name), settings) if job_gpus.has_any(job) else []
     try:
