@@ -2,7 +2,7 @@
 
 import pytest
 from repair_site import Job, break_gpu, check_health, log_xid, mend, root, run, set_switches, state, wait_for
-from support import as_user, host, wait_until
+from support import as_user, host, try_as_user, wait_until
 
 DRAINED = "drained gpuhpc health: "
 # No driver is behind the device file, so only its path can be opened.
@@ -46,6 +46,14 @@ def test_missing_reading_and_a_programs_own_xid_are_no_faults():
     for code in (13, 31, 43):
         log_xid("n1", 0, code, "pid=7, name=python")
     assert (check_health("n1").rc, as_user("ctl", "srun --nodelist=n1 --gres=gpu:2 echo ran")) == (0, "ran")
+
+
+def test_user_who_fills_run_drains_nothing():
+    host("n1").run("mount -t tmpfs -o size=4k full /run/gpuhpc/job-gpus; cat /dev/zero > /run/gpuhpc/job-gpus/filler")
+    result = try_as_user("ctl", "srun --nodelist=n1 --gres=gpu:2 echo ran")
+    root("umount /run/gpuhpc/job-gpus", "n1")
+    assert result.stdout == "ran\n"
+    wait_for("n1", "idle")
 
 
 def test_only_a_process_of_an_ended_job_is_left_over():

@@ -6,11 +6,12 @@ import json
 import os
 import re
 from collections.abc import Collection, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from .._base import file_set, locks
+from .._base.errors import ClusterError
 
 KERNEL_LOG = Path("/dev/kmsg")
 # The kernel's buffer wraps, so events are kept here. A reboot resets the GPUs, and empties this too.
@@ -75,7 +76,9 @@ def read_on(is_cleared: bool, remember: bool) -> dict[str, list[int]]:
     if is_cleared:
         seen["events"] = {}
     if remember and seen["last"] >= 0 and json.dumps(seen) != stored:
-        file_set.write_together({SEEN: json.dumps(seen)})
+        # Users can fill /run. The log itself still has the events.
+        with suppress(ClusterError):
+            file_set.write_together({SEEN: json.dumps(seen)})
     return dict(seen["events"])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from .._base import file_set
@@ -36,8 +37,10 @@ def uuids(device_numbers: list[int], known: Gpus) -> list[str]:
 
 
 def note(job: str, run_number: int, own: list[str]) -> None:
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    (FOLDER / job).write_text(" ".join([str(run_number), *own]))
+    # Users can fill /run, and a prolog that fails drains the node.
+    with suppress(OSError):
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        (FOLDER / job).write_text(" ".join([str(run_number), *own]))
 
 
 def has_any(job: str) -> bool:
