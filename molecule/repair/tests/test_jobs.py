@@ -45,7 +45,7 @@ def test_job_is_requeued_three_times_and_loses_its_head_start_when_it_runs():
     ],
 )
 def test_only_the_job_on_the_failed_gpu_is_requeued(options, node):
-    first = "--gres=gpu:3g.71gb:2" if node == "n4" else options
+    first = "--gres=gpu:h200_nvl_3g.71gb:2" if node == "n4" else options
     jobs = [Job(f"--nodelist={node} --cpus-per-task=1 {each}").await_run() for each in (first, options)]
     # By what the job can open, which owes nothing to our note.
     seen = [as_user("ctl", f"srun --jobid={job.id} --overlap nvidia-smi -L") for job in jobs]

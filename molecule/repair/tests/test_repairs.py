@@ -33,7 +33,7 @@ def test_reset_restores_mig_while_the_receivers_are_dead():
     wait_for("n4", f"{REPAIR}under way: a reset for GPU 0 asks for a reset")
     wait_for("n4", "idle")
     assert (resets("n4"), boot_id("n4"), root("nvidia-smi -L", "n4")) == ([gpus.bus_id(0)], boot, slices)
-    assert "MIG 3g.71gb" in as_user("ctl", "srun --gres=gpu:3g.71gb:1 nvidia-smi -L")
+    assert "MIG 3g.71gb" in as_user("ctl", "srun --gres=gpu:h200_nvl_3g.71gb:1 nvidia-smi -L")
 
     cut_power("ctl")
     await_return("n4")
