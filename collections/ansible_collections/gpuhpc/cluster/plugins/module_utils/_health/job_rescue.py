@@ -37,17 +37,19 @@ def requeue(job: JobRun, name: str) -> None:
 
 
 def rescue(job: JobRun, name: str, faults: Sequence[Fault]) -> None:
-    """The note comes first, so that a second look neither counts a run twice nor leaves it running."""
     own = job_gpus.of(job.id, job.number)
     if not (fault := next((each for each in faults if each.severity == FATAL and each.gpu in own), None)):
         return
-    if not (fate := job.fates.get(job.number)):
-        count = list(job.fates.values()).count(REQUEUED) + 1
-        fate = REQUEUED if job.may_requeue and count <= MOST_REQUEUES else LEFT
-        link = f" ({count} of {MOST_REQUEUES} times), because" if fate == REQUEUED else ", although"
+    noted, count = job.fates.get(job.number), list(job.fates.values()).count(REQUEUED) + 1
+    fate = noted or (REQUEUED if job.may_requeue and count <= MOST_REQUEUES else LEFT)
+    link = f" ({count} of {MOST_REQUEUES} times), because" if fate == REQUEUED else ", although"
+    # A running job gets its note first, so that no crash leaves a requeue uncounted. An ended one takes no note.
+    if job.state in RUNNING and not noted:
         job.note(fate, f"{link} {cause(fault, name)}")
     if fate != LEFT:
         requeue(job, name)
+        if job.state not in RUNNING and not noted:
+            job.note(fate, f"{link} {cause(fault, name)}")
 
 
 def rescue_running(name: str, faults: Sequence[Fault]) -> None:
