@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from repair_site import Job, await_return, boot_id, events, lose_gpu, received, root, state, wait_for
+from repair_site import Job, await_return, boot_id, events, lose_gpu, received, root, wait_for
 from support import as_user, put, wait_until
 
 from lab import gpus
@@ -84,4 +84,4 @@ def test_slurms_own_reason_counts_as_ours_and_the_other_job_runs_to_its_end():
     other.finish()
     await_return("n1")
     job.await_run(1).finish()
-    assert state("n1") == "idle"
+    wait_for("n1", "idle")
