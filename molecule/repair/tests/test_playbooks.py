@@ -9,6 +9,7 @@ from support import host
 from lab import hosts
 
 SHORT = {"burn_in_seconds": 2, "burn_in_matrix_size": 32}
+# One file, so that both know the thread's GPU.
 SIMULATED_LIBRARIES = "/usr/local/lib/libcuda.so.1 /usr/local/lib/libcublas.so"
 
 
@@ -38,7 +39,7 @@ def test_dead_node_is_taken_out_and_an_admins_drain_is_not_lifted():
 @pytest.fixture
 def simulated_cuda():
     for node in NODES:
-        root(f"for path in {SIMULATED_LIBRARIES}; do install /etc/lab/copies.so $path; done; ldconfig", node)
+        root(f"install /etc/lab/copies.so /usr/local/lib/libcuda.so.1; ln {SIMULATED_LIBRARIES}; ldconfig", node)
     yield
     for node in NODES:
         root(f"rm {SIMULATED_LIBRARIES}; ldconfig", node)
