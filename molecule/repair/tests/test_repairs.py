@@ -157,6 +157,8 @@ def test_power_cut(step, name):
         "trial": lambda: host("n1").file("/run/lab-reached").exists,
     }
     wait_until(is_reached[step], REPAIR_SECONDS)
+    # Only a crash in the very moment of its sending repeats an event.
+    wait_until(lambda: "webhook" not in root("cat /var/lib/gpuhpc/records/repairs.json"))
     cut_power(name)
     root("rm -f /run/lab-slow-reset-* /run/lab-reached", "n1")
     await_return("n1")

@@ -43,13 +43,16 @@ class Coordinator:
         self.retired, self.stuck = RetiredGpus(), StuckSteps(slurm)
         self.pool = ThreadPoolExecutor(PARALLEL_TRIALS)
         self.trials: dict[str, Future[str]] = {}
+        self.slurm_seen_since = time.monotonic()
 
     def tell(self, name: str, state: NodeState, is_on_trial: bool) -> None:
         told, stage = self.log["nodes"], stages.of(state)
+        # A slurmctld that crashed has forgotten its last drains, until the nodes look again.
+        is_settled = time.monotonic() - self.slurm_seen_since >= turns.GATHERING_SECONDS
         if stage in EVENTS and stage not in told.get(name, {}):
             told.setdefault(name, {})[stage] = int(time.time())
             self.outbox.add(EVENTS[stage][0], name, f"{name} {EVENTS[stage][1]}: {stages.cause(state)}")
-        elif name in told and not (state.is_held or is_on_trial):
+        elif name in told and is_settled and not (state.is_held or is_on_trial):
             del told[name]
             self.outbox.add("return", name, f"{name} is back in service")
 
@@ -129,12 +132,15 @@ class Coordinator:
         try:
             if self.slurm.is_running():
                 self.review()
+            else:
+                self.slurm_seen_since = time.monotonic()
         finally:
             # An event is stored before it is sent, and goes out though the disk is full.
             try:
                 self.save()
             finally:
                 self.outbox.dispatch()
+            self.save()
 
 
 def run() -> None:

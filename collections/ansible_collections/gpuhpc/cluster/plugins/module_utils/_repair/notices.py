@@ -10,7 +10,7 @@ import sys
 import time
 import urllib.request
 from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from email.message import EmailMessage
 from email.utils import formatdate
 from typing import Any
@@ -20,7 +20,7 @@ from .._slurm_conf import conf_text
 
 Event = dict[str, Any]
 Settings = Mapping[str, Any]
-ANSWER_SECONDS, RETRY_SECONDS = 30, 30
+MOMENT_SECONDS, ANSWER_SECONDS, RETRY_SECONDS = 1, 30, 30
 MOST_EVENTS_KEPT = 1000
 
 
@@ -89,6 +89,8 @@ class Outbox:
             self.waiting[channel][:] = [event for event in self.waiting[channel] if event not in sent]
 
     def dispatch(self) -> None:
-        for channel, events in self.waiting.items():
-            if events and channel not in self.sending and time.monotonic() >= self.paused_until[channel]:
-                self.sending[channel] = self.pool.submit(self.send, channel, list(events))
+        """Gives a receiver a moment, so that what it has taken can be stored before a crash would repeat it."""
+        free = [channel for channel, events in self.waiting.items() if events and channel not in self.sending]
+        due = [channel for channel in free if time.monotonic() >= self.paused_until[channel]]
+        self.sending |= {channel: self.pool.submit(self.send, channel, list(self.waiting[channel])) for channel in due}
+        wait([self.sending[channel] for channel in due], MOMENT_SECONDS)
