@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import subprocess
 from pathlib import Path
 
 from support import as_user, host, node_state, playbook, try_as_user, wait_until
@@ -75,7 +76,9 @@ def set_switches(node, **values):
 
 
 def boot_id(node):
-    return host(node).run("cat /proc/sys/kernel/random/boot_id").stdout
+    """Empty while the host is down."""
+    command = [*hosts.ssh_command(node), "cat /proc/sys/kernel/random/boot_id"]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout
 
 
 def resets(node):

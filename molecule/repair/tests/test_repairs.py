@@ -153,7 +153,7 @@ def test_power_cut(step, name):
     is_reached = {
         "waiting": lambda: events("n1"),
         "reset": lambda: resets("n1"),
-        "reboot": lambda: host("n1").run("test -e /run/gpuhpc/reboot-asked").rc != 1,
+        "reboot": lambda: not boot_id("n1"),
         "trial": lambda: host("n1").file("/run/lab-reached").exists,
     }
     wait_until(is_reached[step], REPAIR_SECONDS)
