@@ -167,9 +167,10 @@ def test_rehearsal_runs_nothing_and_reaches_no_node():
         "chmod 755 /usr/local/bin/mark; rm -f /var/tmp/ran"
     )
     job = running("--nodelist=n1")
+    # The real slurmctld may still owe that event for its last reload, and looks at its triggers every 15 s.
     root(
         "runuser -u slurm -- strigger --set --flags=perm --primary_slurmctld_resumed_operation "
-        "--program=/usr/local/bin/mark; sleep 6"
+        "--program=/usr/local/bin/mark; sleep 20; rm -f /var/tmp/ran"
     )
     registrations = root("grep -c . /var/log/slurm/slurmd.log", "n1")
     keys = {"SlurmctldPrimaryOnProg": "/usr/local/bin/mark", "MailProg": "/usr/local/bin/mark"}
