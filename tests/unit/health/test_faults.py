@@ -179,8 +179,9 @@ def test_ended_jobs_files_leave_a_full_disk_unless_its_user_is_still_there(
     assert ((tmp_path / "tmp/link").exists(), (tmp_path / "kept").exists()) == (is_present, True)
 
 
-def test_slurm_numbers_each_mig_instance():
-    assert job_gpus.uuids([2], [{"uuid": "a", "slices": [{}, {}]}, {"uuid": "b"}]) == ["b"]
+def test_slurm_numbers_mig_instances_after_the_whole_gpus():
+    known = [{"uuid": "a", "minor": 2, "slices": [{}]}, {"uuid": "b", "minor": 0, "slices": [{}, {}]}, {"uuid": "c"}]
+    assert job_gpus.uuids([0, 1, 2, 3], known) == ["c", "b", "b", "a"]
 
 
 def test_shards_are_found_on_the_own_node():

@@ -31,8 +31,10 @@ def numbers(job: str, name: str, listed: str, has_shards: bool) -> list[int]:
 
 
 def uuids(device_numbers: list[int], known: Gpus) -> list[str]:
-    # Slurm numbers each MIG instance, in the place of its GPU.
-    devices = [gpu["uuid"] for gpu in known for _device in gpu.get("slices") or [gpu]]
+    # Slurm numbers the whole GPUs in PCI order, and then the MIG instances by their device files.
+    split = sorted((gpu for gpu in known if gpu.get("slices")), key=lambda gpu: gpu["minor"])
+    devices = [gpu["uuid"] for gpu in known if not gpu.get("slices")]
+    devices += [gpu["uuid"] for gpu in split for _instance in gpu["slices"]]
     return [uuid for number, uuid in enumerate(devices) if number in device_numbers]
 
 
