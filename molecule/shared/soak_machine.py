@@ -301,7 +301,8 @@ class Machine(RuleBasedStateMachine):
         if not (self.wanted["nodes"][name]["is_compute"] and self.is_slow_step_due()):
             return False
         # Until now, any restart would have been harm.
-        running = model.jobs_with_gpu(name, index)
+        running = [job for job in model.jobs_with_gpu(name, index) if job not in self.released]
+        queued = set(root("squeue --noheader --states=PENDING --Format=JobID:").split())
         for job in running[::2]:
             root(f"scontrol update JobId={job} Requeue=1")
         hit = running[::2] if fault in model.FATAL_FAULTS else []
@@ -309,6 +310,10 @@ class Machine(RuleBasedStateMachine):
         wait_until(lambda: node_state("ctl", name).startswith("drained gpuhpc "))
         wait_until(lambda: all(field(job, "RestartCnt") == str(self.restarts[job] + 1) for job in hit))
         wait_until(lambda: not root("squeue --noheader --states=COMPLETING"), 120)
+        # Slurm cancels a job with --no-requeue that the check has stopped.
+        self.excuse(
+            queued & set(root(f"squeue --noheader --states=CANCELLED,FAILED --nodelist={name} --Format=JobID:").split())
+        )
         self.restarts.update(hit)
         self.soak.counts["jobs requeued"] += len(hit)
         for job in hit:
