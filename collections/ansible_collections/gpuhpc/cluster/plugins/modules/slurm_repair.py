@@ -10,7 +10,7 @@ notes:
   - Internal. It serves the collection's roles, and expects the facts and records that they make.
 author: The gpuhpc developers (!UNKNOWN)
 attributes:
-  check_mode: {description: Changes no node and runs no job. Not for a burn-in., support: partial}
+  check_mode: {description: Changes no node and runs no job., support: partial, details: Not for a burn-in.}
   diff_mode: {description: Shows no difference., support: none}
 options:
   action:
