@@ -110,6 +110,10 @@ class Soak:
     def start_afresh(self, wanted=START):
         empty_the_queue()
         assert "refusal" not in (answer := directly(**self.request(wanted))), answer
+        # Jobs whose loss was accepted stay active in the database.
+        if "Runaway jobs are" in root("yes | sacctmgr show runawayjobs"):
+            self.counts["runaway jobs ended"] += 1
+            directly(**self.request(wanted))
         self.settle(wanted)
 
     @contextmanager

@@ -31,6 +31,10 @@ SLURM_CONF = Path("/etc/slurm/slurm.conf")
 PATIENCE_SECONDS = 3600
 CHECK_SECONDS = 20
 NEWS_SECONDS = 10
+POSTPONED = (
+    "`sacctmgr {}` waits, because the database takes some ended jobs for active. "
+    "If that lasts, end them with `sacctmgr show runawayjobs`."
+)
 
 
 class Outcome(NamedTuple):
@@ -47,8 +51,15 @@ class Sacctmgr:
         )
         self.cluster, self.environment = cluster, {"SLURM_CONF": str(conf)}
 
-    def change(self, arguments: list[str]) -> None:
-        run(["sacctmgr", "--immediate", *arguments], environment=self.environment)
+    def change(self, arguments: list[str]) -> bool:
+        """Returns False for a removal that must wait, because the database knows of jobs that slurmctld does not."""
+        try:
+            run(["sacctmgr", "--immediate", *arguments], environment=self.environment)
+        except ClusterError as error:
+            if "Job(s) active" in str(error):
+                return False
+            raise
+        return True
 
     def show(self, *arguments: str, timeout: float = 120) -> list[list[str]]:
         listing = run(["sacctmgr", "--noheader", "--parsable2", "show", *arguments], timeout, self.environment)
@@ -164,8 +175,9 @@ def converge(
             return Outcome(commands, warnings)
         if is_new or not config_files.uses_slurmdbd(slurm_conf):
             forget_cluster_id(slurm_conf)
-        for command in commands:
-            slurmdbd.change(command)
+        postponed = [command for command in commands if not slurmdbd.change(command)]
+    commands = [command for command in commands if command not in postponed]
+    warnings += [POSTPONED.format(" ".join(command)) for command in postponed]
     if queue is None or not config_files.uses_slurmdbd(slurm_conf):
         return Outcome(commands, warnings)
     # It tells the database of GPU types only when it starts.
