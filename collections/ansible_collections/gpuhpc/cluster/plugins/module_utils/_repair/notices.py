@@ -32,13 +32,20 @@ def headline(event: Event) -> str:
     return f"{event['cluster']}: {event['text']}"
 
 
+class NoRedirects(urllib.request.HTTPRedirectHandler):
+    """urllib would follow with a GET that has no body, and the event would count as sent."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
+
+
 def post(event: Event, settings: Settings) -> None:
     # Slack would take text in angle brackets for a link or a mention.
     body = {"text": html.escape(headline(event), quote=False)} if settings["webhook_format"] == "slack" else event
     request = urllib.request.Request(
         settings["webhook"], json.dumps(body).encode(), {"Content-Type": "application/json"}
     )
-    urllib.request.urlopen(request, timeout=ANSWER_SECONDS).close()
+    urllib.request.build_opener(NoRedirects).open(request, timeout=ANSWER_SECONDS).close()
 
 
 def mail(event: Event, settings: Settings) -> None:
