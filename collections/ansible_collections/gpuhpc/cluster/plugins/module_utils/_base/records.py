@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import fcntl
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import cast
 
+from . import locks
 from .formats import Format
 from .record_types import ClusterRecord, HostRecord
 
@@ -41,9 +40,5 @@ class RecordStore:
             path.stem: cast(HostRecord, HOST_FORMAT.read(path)) for path in sorted(self.folder.glob("nodes/*.json"))
         }
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with (self.folder / "lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
+    def locked(self) -> AbstractContextManager[None]:
+        return locks.holding(self.folder / "lock")

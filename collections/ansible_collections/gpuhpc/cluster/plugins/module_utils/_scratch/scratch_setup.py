@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import fcntl
 import re
 import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .._base import file_set
+from .._base import file_set, locks
 from .._base.errors import ClusterError
 from .._base.runner import attempt, is_installed, run
 from . import block_devices, disk_identity, scratch
@@ -114,8 +113,7 @@ def note_expectation(is_expected: bool, dry_run: bool) -> list[str]:
 def prepare(settings: Settings, dry_run: bool = False) -> Outcome:
     """Adopts, mounts or formats the disks. Raises ClusterError if the host lacks one that it should have."""
     top = Path(settings.mount_point)
-    with LOCK.open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locks.holding(LOCK):
         outcome = mount(look(settings), settings, dry_run)
         if outcome.has_scratch and not dry_run:
             scratch.lay_out(top)
