@@ -13,11 +13,17 @@ from .._gpu_stack import driver_choice
 from . import build_inputs
 
 Settings = Mapping[str, Any]
+PLAIN_PATH = r"(/[\w.+-]+)+/?"
 
 
 def require(settings: Settings, name: str, pattern: str, expected: str) -> None:
     if not re.fullmatch(pattern, str(settings[name])):
         raise ClusterError(f"{name} is {settings[name]!r:.80}. Set it to {expected}.")
+
+
+def require_each(settings: Settings, name: str, pattern: str, expected: str) -> None:
+    for item in settings[name]:
+        require({name: item.strip()}, name, pattern, expected)
 
 
 def local_file(variable: str, path: str) -> Path:

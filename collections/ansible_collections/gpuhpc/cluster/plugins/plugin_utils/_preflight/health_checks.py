@@ -9,26 +9,16 @@ from typing import Any
 
 from ...module_utils._base.errors import ClusterError
 from ...module_utils._health.faults import CHECKS
-from .._builds.source_checks import require
+from .._builds.source_checks import PLAIN_PATH, require, require_each
 from .._inventory.site import Host, Site
 
 Settings = Mapping[str, Any]
-PLAIN_PATH = r"(/[\w.+-]+)+/?"
 MAIL_ADDRESS = r"[\w.+=%'-]+@[\w.-]+"
 
 
 def require_secret(settings: Settings, name: str, pattern: str, expected: str) -> None:
     if settings[name] and not re.fullmatch(pattern, settings[name].strip(), re.ASCII):
         raise ClusterError(f"{name} is invalid. Set it to {expected}.")
-
-
-def check_lists(settings: Settings) -> None:
-    for path in settings["health_mounts"]:
-        require({"health_mounts": path}, "health_mounts", PLAIN_PATH, "absolute paths without spaces")
-    for check in settings["health_skipped_checks"]:
-        require(
-            {"health_skipped_checks": check}, "health_skipped_checks", "|".join(CHECKS), f"some of {', '.join(CHECKS)}"
-        )
 
 
 def check_controllers_part(settings: Settings, controller: Settings) -> None:
@@ -72,6 +62,7 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
             f"{MAIL_ADDRESS}(, ?{MAIL_ADDRESS})*",
             "mail addresses, with commas between",
         ),
-        partial(check_lists, settings),
+        partial(require_each, settings, "health_mounts", PLAIN_PATH, "absolute paths without spaces"),
+        partial(require_each, settings, "health_skipped_checks", "|".join(CHECKS), f"some of {', '.join(CHECKS)}"),
         partial(check_controllers_part, settings, site.hosts[site.controller].settings),
     ]

@@ -13,18 +13,13 @@ from ...module_utils._gpu import gpu_types
 from ...module_utils._scratch import disk_identity
 from ...module_utils._slurm import job_losses
 from ...module_utils._slurm_conf import conf_reader, conf_text, config_files, node_lines, partition_lines, site_keys
-from .._builds.source_checks import check_tarball, local_file, require
+from .._builds.source_checks import PLAIN_PATH, check_tarball, local_file, require, require_each
 from .._inventory import naming
 from .._inventory.site import Host, Site
 from .._mig import mig_setting
 from . import health_checks, sharing_checks, version_checks
 
 Settings = Mapping[str, Any]
-
-
-def require_each(settings: Settings, name: str, pattern: str, expected: str) -> None:
-    for item in settings[name]:
-        require({name: item.strip()}, name, pattern, expected)
 
 
 def check_munge_key(settings: Settings) -> None:
@@ -75,14 +70,14 @@ def warnings(host: Host, site: Site) -> Iterator[str]:
 
 def checks(host: Host, site: Site) -> list[Callable[[], object]]:
     settings = host.settings
-    plain_path = (r"(/[\w.+-]+)+/?", "an absolute path without spaces")
+    plain_path = (PLAIN_PATH, "an absolute path without spaces")
     by_switch: dict[str, list[Callable[[], object]]] = {
         "slurm_build_enabled": [partial(version_checks.check_slurm_build, host, site)],
         "mpich_enabled": [
             partial(require, settings, "mpich_version", r"\d[\w.]*", "a version, such as 5.0.2"),
             partial(check_tarball, settings, "mpich"),
             partial(require, settings, "mpich_cuda_architectures", r"auto|\d{2,3}(, ?\d{2,3})*", "auto or 80,90"),
-            partial(require, settings, "mpich_ucx", f"auto|embedded|{plain_path[0]}", "auto, embedded or a folder"),
+            partial(require, settings, "mpich_ucx", f"auto|embedded|{PLAIN_PATH}", "auto, embedded or a folder"),
         ],
         "mig_enabled": [partial(mig_setting.plan, host.facts, settings["mig"], settings["mig_strategy"])],
         "health_enabled": health_checks.checks(host, site),
@@ -94,7 +89,7 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
         "munge_enabled": [partial(check_munge_key, settings)],
         "lmod_enabled": [
             partial(require_each, settings, "lmod_default_modules", r"\w[\w.+/-]*", "module names"),
-            partial(require_each, settings, "lmod_extra_paths", plain_path[0], "absolute paths without spaces"),
+            partial(require_each, settings, "lmod_extra_paths", PLAIN_PATH, "absolute paths without spaces"),
         ],
         "nvidia_repository_enabled": [
             partial(require, settings, "nvidia_repository_url", r"(https?|file)://[^\s#]+", "an address"),
