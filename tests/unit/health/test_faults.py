@@ -5,6 +5,7 @@ import subprocess
 from types import SimpleNamespace
 
 import pytest
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import xids
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import (
     gpu_faults,
@@ -72,6 +73,14 @@ def test_slowdown_counts_only_once_it_has_lasted(monkeypatch):
 
     looks = [(0, "heat"), (200, None), (400, "heat"), (699, "heat"), (700, "heat"), (701, None)]
     assert [look(*each) for each in looks] == [0, 0, 0, 0, 1, 0]
+
+
+def test_full_run_folder_fails_no_look(monkeypatch):
+    def refuse(_contents):
+        raise ClusterError("No space left on device")
+
+    monkeypatch.setattr(lasting.file_set, "write_together", refuse)
+    assert lasting.among("silence", ["/home"], 0, remember=True) == {"/home"}
 
 
 @pytest.mark.parametrize(("accept", "widths"), [(False, [16, 16]), (True, [8, 16])])

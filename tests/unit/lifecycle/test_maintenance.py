@@ -1,6 +1,10 @@
+from types import SimpleNamespace
+
 import builders
 import pytest
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import maintenance
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import Jobs, NodeState
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import config_files
 from builders import cluster, record
 
@@ -65,3 +69,13 @@ def test_submit_script_is_there_only_for_slices_and_runs_the_sites_own():
 )
 def test_ended_job_keeps_its_node_only_if_it_had_shards(state, gres, matters):
     assert builders.job(state=state, NodeList="n1", tres_per_node=f"gres/{gres}:1").matters is matters
+
+
+def test_no_change_meets_a_node_that_repairs_itself(monkeypatch):
+    state = NodeState(frozenset({"IDLE", "DRAIN"}), "gpuhpc repair: under way: a reset")
+    slurm = SimpleNamespace(nodes=lambda: {"n1": state, "n2": state}, jobs=Jobs)
+    monkeypatch.setattr(maintenance.job_queue, "read", list)
+    work = maintenance.Maintenance(slurm, cluster(partitions=PARTITIONS), RECORDS, {"n2": None})
+    assert work.take_idle(False, "a change", check_mode=True) == {"n2": "it is repairing itself"}
+    with pytest.raises(ClusterError, match=r"^n2 is repairing itself"):
+        work.drain_and_wait(0)

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.records import RecordStore
@@ -134,3 +135,15 @@ def test_head_start_lasts_until_the_job_runs(monkeypatch):
         steps.append((*commands, *deleted))
     gone = "gpuhpc-requeue-7-1"
     assert steps == [(), (), ("update",), ("update", gone), *[("update", "release", gone)] * 2]
+
+
+@pytest.mark.parametrize(("flags", "later"), [("IDLE", False), ("MIXED", True)])
+def test_queue_is_read_only_while_a_job_may_come_back(monkeypatch, flags, later):
+    cluster, lookout = Cluster(2), head_start.Lookout()
+    cluster.fail("n0", flags=flags)
+
+    def expects_jobs(seconds):
+        monkeypatch.setattr(head_start, "time", SimpleNamespace(monotonic=lambda: seconds))
+        return lookout.expects_jobs(cluster.states, {"n0": incidents.from_comment(cluster.states["n0"].comment)})
+
+    assert [expects_jobs(seconds) for seconds in (1, 100, 1000)] == [True, True, later]

@@ -47,3 +47,21 @@ def test_silent_receiver_delays_nothing_and_is_not_named(capsys):
     assert [event["text"] for event in box.waiting["webhook"]] == ["first", "second"]
     log = capsys.readouterr().err
     assert ("takes no event" in log, "secret" in log, "127.0.0.1" in log) == (True, False, False)
+
+
+def test_redirect_is_no_delivery(tmp_path, capsys):
+    class Moved(receivers.Webhook):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(302)
+            self.send_header("Location", "/login")
+            self.end_headers()
+
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+
+    box = outbox(webhook=f"http://127.0.0.1:{receivers.serve(Moved, tmp_path).server_port}/")
+    box.add("drain", "n1", "first")
+    flush(box)
+    assert (len(box.waiting["webhook"]), "takes no event (302)" in capsys.readouterr().err) == (1, True)

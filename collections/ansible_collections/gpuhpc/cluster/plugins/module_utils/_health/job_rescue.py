@@ -8,12 +8,11 @@ from contextlib import suppress
 from .._base.errors import ClusterError
 from .._base.runner import attempt
 from .._slurm import job_runs, reservations
-from .._slurm.job_runs import LEFT, REQUEUED, STOPPED, JobRun
+from .._slurm.job_runs import LEFT, REQUEUED, STARTED, STOPPED, JobRun
 from . import job_gpus, known_gpus
 from .faults import FATAL, Fault
 
 MOST_REQUEUES = 3
-RUNNING = ("RUNNING", "SUSPENDED", "STOPPED")
 # Neither a cancelled job nor one that ran out of time or memory has these.
 REASONS_OF_FAILURE = ("NonZeroExitCode", "RaisedSignal")
 # It keeps the job's other nodes from other work until the job can start again. The controller deletes it.
@@ -33,7 +32,7 @@ def requeue(job: JobRun, name: str) -> None:
         with suppress(ClusterError):
             reservations.create(f"{RESERVATION}{job.id}-{job.number}", others, RESERVATION_MINUTES, "OVERLAP")
     # A running job may succeed in this very moment.
-    attempt(["scontrol", "requeue", *(["Incomplete"] if job.state in RUNNING else []), job.label])
+    attempt(["scontrol", "requeue", *(["Incomplete"] if job.state in STARTED else []), job.label])
 
 
 def rescue(job: JobRun, name: str, faults: Sequence[Fault]) -> None:
@@ -44,18 +43,18 @@ def rescue(job: JobRun, name: str, faults: Sequence[Fault]) -> None:
     fate = noted or (REQUEUED if job.may_requeue and count <= MOST_REQUEUES else LEFT)
     link = f" ({count} of {MOST_REQUEUES} times), because" if fate == REQUEUED else ", although"
     # A running job gets its note first, so that no crash leaves a requeue uncounted. An ended one takes no note.
-    if job.state in RUNNING and not noted:
+    if job.state in STARTED and not noted:
         job.note(fate, f"{link} {cause(fault, name)}")
     if fate != LEFT:
         requeue(job, name)
-        if job.state not in RUNNING and not noted:
+        if job.state not in STARTED and not noted:
             job.note(fate, f"{link} {cause(fault, name)}")
 
 
 def rescue_running(name: str, faults: Sequence[Fault]) -> None:
     if any(fault.severity == FATAL for fault in faults):
         for job in job_runs.on_node(name):
-            if job.state in RUNNING:
+            if job.state in STARTED:
                 rescue(job, name, faults)
 
 

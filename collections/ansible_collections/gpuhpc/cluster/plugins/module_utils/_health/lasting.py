@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Collection
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from .._base import file_set, locks
+from .._base.errors import ClusterError
 
 FOLDER = Path("/run/gpuhpc")
 
@@ -20,5 +21,7 @@ def among(kind: str, present: Collection[str], seconds: int, remember: bool) -> 
         before = json.loads(file_set.read(path) or "{}")
         since = {name: before.get(name, now) for name in present}
         if remember and since != before:
-            file_set.write_together({path: json.dumps(since)})
+            # A full /run must not hide the other checks' faults.
+            with suppress(ClusterError):
+                file_set.write_together({path: json.dumps(since)})
     return {name for name, start in since.items() if now - start >= seconds}

@@ -12,11 +12,10 @@ from pathlib import Path
 
 from .._base.runner import run
 from .._slurm import step_processes
+from .._slurm.job_runs import STARTED
 from .._slurm.slurmctld import OUR_REASON, Slurmctld
 
 HAS_LOOKED = Path("/run/gpuhpc/looked-for-lost-jobs")
-# Not CONFIGURING: such a job waits for this very boot.
-STARTED = ("RUNNING", "SUSPENDED", "STOPPED")
 START_TICKS_FIELD = 19
 
 

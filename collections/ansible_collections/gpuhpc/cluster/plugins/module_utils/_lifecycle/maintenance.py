@@ -113,6 +113,10 @@ class Maintenance:
             "stranded": describe_stranded(stranded) if stranded else "",
         }
 
+    def under_repair(self) -> list[str]:
+        """Such a node has no jobs, but may reset its GPUs or reboot at any moment."""
+        return [name for name, state in self.slurm.nodes().items() if name in self.hosts and state.is_repairing_itself]
+
     def take_idle(self, may_strand: bool, reason: str, check_mode: bool = False) -> dict[str, str]:
         """Drains the nodes that can change now. Returns why each other one cannot."""
         if (running := self.slurm.jobs()) is None:
@@ -120,14 +124,24 @@ class Maintenance:
         survey = self.survey()
         if survey["stranded"] and not may_strand:
             return dict.fromkeys(self.hosts.values(), survey["stranded"].rstrip("."))
+        repairing = {self.hosts[name]: "it is repairing itself" for name in self.under_repair()}
         if check_mode:
-            return {host: survey["jobs"][host] for name, host in self.hosts.items() if name in running.nodes}
-        busy = {name: host for name, host in self.hosts.items() if not self.slurm.drain_if_idle(name, reason)}
-        self.slurm.drain(self.hosts.keys() - busy.keys(), reason)
-        jobs = self.survey()["jobs"] if busy else {}
-        return {host: jobs[host] for host in busy.values()}
+            busy = {name: host for name, host in self.hosts.items() if name in running.nodes}
+        else:
+            busy = {name: host for name, host in self.hosts.items() if not self.slurm.drain_if_idle(name, reason)}
+            self.slurm.drain(self.hosts.keys() - busy.keys(), reason)
+            survey = self.survey() if busy else survey
+        return {**{host: survey["jobs"][host] for host in busy.values()}, **repairing}
+
+    def await_repairs(self, seconds: int) -> None:
+        deadline = time.monotonic() + seconds
+        while repairing := self.under_repair():
+            if time.monotonic() >= deadline:
+                raise ClusterError(f"{hostlist.fold(repairing)} is repairing itself. Run this again once it is back.")
+            time.sleep(POLL_SECONDS)
 
     def drain_and_wait(self, seconds: int) -> None:
+        self.await_repairs(seconds)
         self.slurm.drain(self.hosts, WAITING_FOR_MAINTENANCE)
         if blockers := blockers_after(self.hosts, seconds):
             raise ClusterError(

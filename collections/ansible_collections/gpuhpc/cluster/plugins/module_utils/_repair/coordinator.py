@@ -12,7 +12,7 @@ from typing import Any
 
 from .._base import hostlist
 from .._base.errors import ClusterError
-from .._health.faults import FATAL, has_broken_gpu
+from .._health.faults import FATAL
 from .._slurm import job_runs, reservations
 from .._slurm.slurmctld import NodeState, Slurmctld
 from . import gpu_history, head_start, incidents, repair_log, repair_settings, service_loop, stages, trial, turns
@@ -25,7 +25,6 @@ from .stuck_steps import StuckSteps
 POLL_SECONDS = 4
 # As ResumeTimeout.
 REPAIR_SECONDS = 1800
-PARALLEL_TRIALS = 16
 EVENTS = {
     stages.DRAINED: ("drain", "is drained"),
     stages.TAKEN_OUT: ("drain", "is taken out"),
@@ -40,8 +39,8 @@ class Coordinator:
     def __init__(self, slurm: Slurmctld, settings: Mapping[str, Any]) -> None:
         self.slurm, self.settings, self.log = slurm, settings, repair_log.read()
         self.outbox = Outbox(self.log["outbox"], settings)
-        self.retired, self.stuck = RetiredGpus(), StuckSteps(slurm)
-        self.pool = ThreadPoolExecutor(PARALLEL_TRIALS)
+        self.retired, self.stuck, self.lookout = RetiredGpus(), StuckSteps(slurm), head_start.Lookout()
+        self.pool = ThreadPoolExecutor(trial.MOST_AT_ONCE)
         self.trials: dict[str, Future[str]] = {}
         self.slurm_seen_since = time.monotonic()
 
@@ -62,7 +61,7 @@ class Coordinator:
             if self.trials[name].done():
                 self.trials.pop(name).result()
             return
-        is_under_way, stage = stages.of(state) == stages.UNDER_WAY, incident and incident.stage
+        is_under_way, stage = state.is_repairing_itself, incident and incident.stage
         if is_on_trial or (is_under_way and stage == incidents.CURED and not state.registration_problem):
             arguments = (self.slurm, name, self.settings["validation"], [stages.UNDER_WAY])
             self.trials[name] = self.pool.submit(trial.validate_and_resume, *arguments)
@@ -91,7 +90,7 @@ class Coordinator:
 
     def give_turns(self, states: Mapping[str, NodeState], reports: Mapping[str, Incident], on_trial: set[str]) -> None:
         waiting = turns.waiting(states, reports)
-        under_way = on_trial | {name for name, state in states.items() if stages.of(state) == stages.UNDER_WAY}
+        under_way = on_trial | {name for name, state in states.items() if state.is_repairing_itself}
         is_halted = turns.is_widespread(faulty := under_way.union(waiting), states)
         if is_halted and not self.log["is_halted"]:
             text = f"no repair starts, because most GPU nodes have a fault at once: {hostlist.fold(faulty)}"
@@ -115,7 +114,7 @@ class Coordinator:
         self.log["nodes"] = {name: told for name, told in self.log["nodes"].items() if name in states}
         for name, state in states.items():
             self.tell(name, state, name in on_trial)
-        if self.log["raised"] or any(has_broken_gpu(incident.faults) for incident in reports.values()):
+        if self.lookout.expects_jobs(states, reports) or self.log["raised"]:
             self.log["raised"] = head_start.give(self.log["raised"], reserved)
         kept_out = self.retired.keep_out(self.slurm, states, reports)
         self.give_turns(states, {name: reports[name] for name in reports.keys() - kept_out}, on_trial)

@@ -2,16 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import time
+from collections.abc import Collection, Mapping
 
 from .._base.runner import attempt
-from .._health.job_rescue import RESERVATION
+from .._health.faults import Fault, has_broken_gpu
+from .._health.job_rescue import RESERVATION, RESERVATION_MINUTES
 from .._slurm import job_runs, reservations
+from .._slurm.slurmctld import NodeState
+from .incidents import Incident
+from .turns import BUSY
 
 # The highest that scontrol takes.
 PRIORITY = 4294967293
 # slurmd refuses a launch in the very second in which it revoked the last one.
 START = "now+2"
+# As long as a job's other nodes are kept for it.
+LOOKOUT_SECONDS = RESERVATION_MINUTES * 60
+
+
+class Lookout:
+    """Spares slurmctld the listing of its queue while a broken GPU only waits for the admin."""
+
+    def __init__(self) -> None:
+        self.broken: dict[str, list[Fault]] = {}
+        self.until = 0.0
+
+    def expects_jobs(self, states: Mapping[str, NodeState], reports: Mapping[str, Incident]) -> bool:
+        broken = {name: list(each.faults) for name, each in reports.items() if has_broken_gpu(each.faults)}
+        if any(faults != self.broken.get(name) or states[name].flags & BUSY for name, faults in broken.items()):
+            self.until = time.monotonic() + LOOKOUT_SECONDS
+        self.broken = broken
+        return time.monotonic() < self.until
 
 
 def key(job: job_runs.JobRun) -> str:

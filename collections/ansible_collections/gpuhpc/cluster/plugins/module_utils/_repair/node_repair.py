@@ -12,7 +12,7 @@ from .._health.faults import FATAL, REBOOT, RESET, Fault, cure_of, texts
 from .._health.health_settings import Settings
 from .._slurm import drain_owners, job_runs
 from .._slurm.slurmctld import NodeState
-from . import cures, incidents, stages
+from . import cures, incidents
 from .incidents import CHECKING, CURED, FOUND, INCURABLE, REBOOTING, RESETTING, Incident
 
 # Shares, device files and Fabric Manager may come a while after slurmd.
@@ -41,7 +41,7 @@ class NodeRepair:
             state,
             faults,
         )
-        self.is_granted = stages.of(state) == stages.UNDER_WAY
+        self.is_granted = state.is_repairing_itself
 
     def note_faults(self, incident: Incident) -> None:
         incident.faults = list(dict.fromkeys([*incident.faults, *self.faults]))[:MOST_FAULTS_KEPT]

@@ -17,7 +17,6 @@ OPTIONS: dict[str, Any] = {
     "reasons": {"type": "dict", "required": True},
 }
 LIFTED = (stages.TAKEN_OUT, stages.FAILED, stages.RETIRED, stages.BURNING_IN, stages.REJECTED)
-PARALLEL_TRIALS = 16
 
 
 def node_names(hosts: Mapping[str, str]) -> dict[str, str]:
@@ -44,7 +43,7 @@ def obstacle(name: str, state: NodeState, faults: str, retired: Mapping[str, str
     if name in retired:
         uuid = retired[name]
         return f"{retirement.reason(uuid)}. Replace it, or run `gpuhpc-node reinstate {uuid}` on the controller"
-    if stages.of(state) == stages.UNDER_WAY:
+    if state.is_repairing_itself:
         return "it is repairing itself"
     if state.is_held and stages.of(state) not in LIFTED:
         return f"it is held for '{state.reason}'. To end that here, first take it out with -e repair_reason=..."
@@ -59,7 +58,7 @@ def bring_back(slurm: Slurmctld, module: Any) -> dict[str, Any]:
     ready = [host for host in out if not problems[host]]
     if ready and not module.check_mode:
         validation = repair_settings.read()["validation"]
-        with ThreadPoolExecutor(PARALLEL_TRIALS) as pool:
+        with ThreadPoolExecutor(trial.MOST_AT_ONCE) as pool:
             found = pool.map(lambda host: trial.validate_and_resume(slurm, names[host], validation, LIFTED), ready)
             problems.update(zip(ready, found))
     return {

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from .._health import bandwidth_peers
 from .._slurm.drain_owners import LONGEST_REASON
-from .._slurm.slurmctld import HEALTH_REASON, REPAIR_REASON, NodeState, Slurmctld
+from .._slurm.slurmctld import HEALTH_REASON, REPAIR_REASON, REPAIR_UNDER_WAY, NodeState, Slurmctld
 
-UNDER_WAY, FAILED, RETIRED, TAKEN_OUT = "under way", "failed", "retired", "taken out"
+UNDER_WAY, FAILED, RETIRED, TAKEN_OUT = REPAIR_UNDER_WAY, "failed", "retired", "taken out"
 BURNING_IN, REJECTED = "burning in", "failed its burn-in"
 DRAINED = "drained"
 

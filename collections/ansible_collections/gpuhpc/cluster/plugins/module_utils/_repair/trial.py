@@ -22,6 +22,7 @@ LOCKS = Path("/run/gpuhpc")
 REGISTER_SECONDS = 120
 # A restart of slurmctld may fail one.
 ATTEMPTS = 2
+MOST_AT_ONCE = 16
 
 
 def await_registration(slurm: Slurmctld, name: str) -> None:

@@ -13,6 +13,8 @@ REQUEUED, STOPPED, LEFT = "was requeued", "did not begin", "was not requeued"
 # The hook 05-restart reads these too.
 NOTE = re.compile(rf"gpuhpc: run (\d+) ({REQUEUED}|{STOPPED}|{LEFT})")
 SEPARATOR = " | "
+# Not CONFIGURING: such a job waits for its node to boot.
+STARTED = ("RUNNING", "SUSPENDED", "STOPPED")
 
 
 class JobRun(NamedTuple):

@@ -27,6 +27,7 @@ WAITING_FOR_REMOVAL = "waiting for removal"
 HEALTH_REASON = "gpuhpc health: "
 # Only a validation ends these.
 REPAIR_REASON = "gpuhpc repair: "
+REPAIR_UNDER_WAY = "under way"
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ class NodeState:
     @property
     def is_drained_by_health(self) -> bool:
         return "DRAIN" in self.flags and self.reason.startswith(HEALTH_REASON)
+
+    @property
+    def is_repairing_itself(self) -> bool:
+        return "DRAIN" in self.flags and self.reason.startswith(REPAIR_REASON + REPAIR_UNDER_WAY)
 
     @property
     def is_held_by_others(self) -> bool:
