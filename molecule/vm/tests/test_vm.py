@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+from repair_site import set_switches
 from support import as_user, host, node_state, playbook, wait_until
 from virtual_machines import PATIENCE_SECONDS, build_slurm_outside, reboot
 
@@ -68,6 +69,28 @@ def test_only_a_process_of_an_ended_job_is_left_over_under_cgroup_v2():
     root(f"systemctl show --value --property=MainPID left > /sys/fs/cgroup{left}/cgroup.procs")
     wait_until(lambda: "GPU 0 is held by process" in state(), PATIENCE_SECONDS)
     root(f"systemctl stop left; scancel {job}")
+    wait_until(lambda: state() == "idle", PATIENCE_SECONDS)
+
+
+@pytest.mark.parametrize(("owner", "complaint"), [("demo", ""), ("root", "its root disk is full")])
+def test_full_root_disk_is_a_fault_unless_users_filled_it(owner, complaint):
+    size = "$(( $(df --output=avail --block-size=1 / | tail -1) - 40000000 ))"
+    root(f"fallocate --length={size} /var/tmp/filler && chown {owner} /var/tmp/filler")
+    result = host("vm").run("/etc/slurm/hooks/health")
+    root("rm /var/tmp/filler")
+    assert (result.failed, complaint in result.stderr) == (bool(complaint), True)
+    wait_until(lambda: state() == "idle", PATIENCE_SECONDS)
+
+
+def test_share_that_hangs_in_the_kernel_drains_the_node():
+    """A FUSE mount whose server never answers."""
+    mount = "mount --internal-only -t fuse -o fd=3,rootmode=40000,user_id=0,group_id=0 hung /mnt"
+    root(f"modprobe fuse; systemd-run --collect --unit=hung sh -c 'exec 3<> /dev/fuse; {mount}; exec sleep 900'")
+    wait_until(lambda: "hung /mnt" in root("cat /proc/mounts"))
+    set_switches("vm", mounts=["/mnt"])
+    wait_until(lambda: state() == "drained gpuhpc health: /mnt does not answer", PATIENCE_SECONDS)
+    set_switches("vm", mounts=[])
+    root("systemctl stop hung; umount --lazy /mnt")
     wait_until(lambda: state() == "idle", PATIENCE_SECONDS)
 
 
