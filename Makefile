@@ -1,6 +1,9 @@
 .DEFAULT_GOAL := help
 .PHONY: help setup preview gpu-check check demo scenario test test-all bench soak reference lab-check
 
+# Container images often set it, and Python then compiles all of Ansible again for every run.
+unexport PYTHONDONTWRITEBYTECODE
+
 UV := $(shell command -v uv || echo $(HOME)/.local/bin/uv)
 SCENARIO ?= default
 PROFILE ?= gpu-profile.json
