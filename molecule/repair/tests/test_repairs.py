@@ -34,12 +34,13 @@ def test_reset_restores_mig_while_the_receivers_are_dead():
     wait_for("n4", "idle")
     assert (resets("n4"), boot_id("n4"), root("nvidia-smi -L", "n4")) == ([gpus.bus_id(0)], boot, slices)
     assert "MIG 3g.71gb" in as_user("ctl", "srun --gres=gpu:h200_nvl_3g.71gb:1 nvidia-smi -L")
+    # A power cut loses the journal's last minutes.
+    log = root("journalctl --unit=gpuhpc-repair")
+    assert ("takes no event" in log, "only-in-the-lab" in log, "lab.invalid" in log) == (True, False, False)
 
     cut_power("ctl")
     await_return("n4")
     assert events("n4") == WHOLE_STORY
-    log = root("journalctl --unit=gpuhpc-repair")
-    assert ("takes no event" in log, "only-in-the-lab" in log, "lab.invalid" in log) == (True, False, False)
 
 
 def test_one_node_at_a_time_and_a_reboot_where_no_reset_works():
