@@ -20,6 +20,7 @@ def sound_cluster():
     for node in NODES:
         set_switches(node, requeue=True, repair=True, mounts=[])
         root("rm -f /var/lib/lab-resets; systemctl start gpuhpc-health", node)
+        host(node).run("systemctl stop lab-tracer")
         mend(node)
     root(f"rm -rf {HISTORY}")
     for node in NODES:
