@@ -11,9 +11,8 @@ STEPS ?= 2000
 SEED ?= 1
 FLEET ?= examples/slurmd-C.txt
 # Two labs run side by side, each with one list. `operations` needs the first, and a snapshot the lab that made it.
-SCENARIOS := default
-# `lifecycle` comes last, so that it finds the MPICH that `default` builds.
-OTHER_SCENARIOS := single-node soak lifecycle
+SCENARIOS := default soak
+OTHER_SCENARIOS := single-node lifecycle
 SLOW_SCENARIOS := operations localhost awx installed air-gap image any-os disks mig nvlink adoption upgrade jobs drift
 OTHER_SLOW_SCENARIOS := faults mixed-fleet gpu-stack driver driver-sources vm nfs across-nodes repair
 
