@@ -304,11 +304,6 @@ class Machine(RuleBasedStateMachine):
     def break_gpu(self, name, index, fault):
         if not (self.wanted["nodes"][name]["is_compute"] and self.is_slow_step_due()):
             return False
-        # Few of the random jobs run on any one GPU.
-        if not model.jobs_with_gpu(name, index):
-            self.submit(model.all_gpus_of(name))
-            with suppress(AssertionError):
-                wait_until(lambda: model.jobs_with_gpu(name, index) and "Prolog" not in root("squeue -o %r"), 15)
         # Until now, any restart would have been harm.
         running = [job for job in model.jobs_with_gpu(name, index) if job not in self.released]
         queued = set(root("squeue --noheader --states=PENDING --Format=JobID:").split())

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from hypothesis import strategies as st
 from jobs_site import NODES, root
@@ -221,12 +221,6 @@ def restart_slurmd(name):
 def crash(name):
     hosts.crash(name)
     root("systemctl is-system-running --wait; true", name)
-
-
-def all_gpus_of(name):
-    unset = dict.fromkeys(field.name for field in fields(Wish))
-    asked = {"partitions": ("all",), "size": 1, "required": name, "gpus": 2, "spelling": "--gres=gpu:{count}"}
-    return Wish(**{**unset, **asked, "user": USERS[0], "memory_mb": 100})
 
 
 def jobs_with_gpu(name, index):
