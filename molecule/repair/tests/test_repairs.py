@@ -173,3 +173,13 @@ def test_scontrol_reboots_a_node():
     root("scontrol reboot ASAP nextstate=RESUME n2")
     wait_until(lambda: boot_id("n2") not in ("", boot), REPAIR_SECONDS)
     wait_for("n2", "idle")
+
+
+def test_validation_job_that_a_power_cut_left_fails_no_node():
+    root("systemctl stop gpuhpc-repair")
+    held = "ReservationName=gpuhpc-repair-n2 Nodes=n2 Users=root StartTime=now Duration=60 Flags=MAINT"
+    root(f"scontrol create reservation {held}")
+    root("salloc --no-shell --job-name=validate --reservation=gpuhpc-repair-n2 --gres=gpu:2")
+    root("systemctl start gpuhpc-repair")
+    wait_until(lambda: "gpuhpc-repair" not in root("scontrol show reservations"), 120)
+    wait_for("n2", "idle", 30)

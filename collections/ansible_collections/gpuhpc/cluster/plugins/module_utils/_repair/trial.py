@@ -55,6 +55,9 @@ def validate_and_resume(slurm: Slurmctld, name: str, validation: Mapping[str, An
     """
     with locks.holding(LOCKS / f"trial-{name}.lock"):
         state, is_reserved = slurm.nodes(name)[name], RESERVATION + name in reservations.names()
+        if is_reserved:
+            # After a power cut slurmctld remembers a validation's job, whose srun is gone and will never end it.
+            run(["scancel", f"--reservation={RESERVATION}{name}", "--user=root", "--name=validate"])
         problem = state.reason if state.is_held and stages.of(state) not in lifted else ""
         if not problem and (state.is_held or is_reserved):
             if not is_reserved:
