@@ -296,6 +296,15 @@ job_templates:
       survey_spec: {name: Bandwidth, description: "", spec: [*percent]}
 
   - <<: *job
+    name: gpuhpc fabric test
+    natural_key: {type: job_template, name: gpuhpc fabric test, organization: *organization}
+    description: Runs an all-reduce between pairs of idle nodes, and names the slow ones.
+    playbook: playbooks/fabric_test.yml
+    ask_limit_on_launch: true
+    related:
+      credentials: [*credential]
+
+  - <<: *job
     name: gpuhpc repair
     natural_key: {type: job_template, name: gpuhpc repair, organization: *organization}
     description: Takes the nodes of the limit out of service, or validates and resumes them.

@@ -33,6 +33,7 @@
     - gpuhpc.cluster.slurm_build
     - gpuhpc.cluster.nvidia_driver
     - gpuhpc.cluster.cuda
+    - gpuhpc.cluster.nccl
     - gpuhpc.cluster.mpich
     - gpuhpc.cluster.lmod
     - gpuhpc.cluster.software

@@ -40,7 +40,7 @@
       # Under those tags the whole role runs.
       when: >-
         common_is_controller
-        and ansible_run_tags | intersect(['all', 'tagged', 'slurm', 'mig', 'accounting', 'gpu_usage', 'monitoring', 'enroot', 'mail']) | length == 0
+        and ansible_run_tags | intersect(['all', 'tagged', 'slurm', 'mig', 'accounting', 'gpu_usage', 'monitoring', 'enroot', 'mail', 'fabric']) | length == 0
       tags: [partitions]
 
     # Otherwise every role would check its variables again.
@@ -56,6 +56,7 @@
     - {role: gpuhpc.cluster.slurm_build, tags: [slurm_build]}
     - {role: gpuhpc.cluster.nvidia_driver, tags: [nvidia_driver]}
     - {role: gpuhpc.cluster.cuda, tags: [cuda]}
+    - {role: gpuhpc.cluster.nccl, tags: [nccl]}
     - {role: gpuhpc.cluster.mpich, tags: [mpich]}
     - {role: gpuhpc.cluster.lmod, tags: [lmod]}
     - {role: gpuhpc.cluster.software, tags: [software]}
@@ -71,13 +72,15 @@
     - {role: gpuhpc.cluster.health, tags: [health]}
     # A node is drained from its repartitioning until Slurm knows its new GPUs.
     - {role: gpuhpc.cluster.mig, tags: [mig]}
-    - {role: gpuhpc.cluster.slurm, tags: [slurm, mig, accounting, gpu_usage, monitoring, enroot, mail]}
+    - {role: gpuhpc.cluster.fabric, tags: [fabric, slurm]}
+    - {role: gpuhpc.cluster.slurm, tags: [slurm, mig, accounting, gpu_usage, monitoring, enroot, mail, fabric]}
+    - {role: gpuhpc.cluster.imex, tags: [fabric, slurm]}
     - {role: gpuhpc.cluster.gpu_usage, tags: [gpu_usage, monitoring]}
     - {role: gpuhpc.cluster.monitoring, tags: [monitoring]}
     - {role: gpuhpc.cluster.daily_backup, tags: [daily_backup]}
     - {role: gpuhpc.cluster.access, tags: [access]}
     - {role: gpuhpc.cluster.selinux, tags: [selinux]}
-    - {role: gpuhpc.cluster.guide, tags: [guide, slurm, mig, partitions, accounting]}
+    - {role: gpuhpc.cluster.guide, tags: [guide, slurm, mig, partitions, accounting, fabric]}
   tasks:
     - name: Set the limits on GPUs, now that slurmctld has told the database of GPUs
       ansible.builtin.include_role:
@@ -95,7 +98,7 @@
         tasks_from: left_out
         apply: {tags: [always]}
       when: ansible_limit is defined
-      tags: [guide, slurm, mig, partitions, accounting]
+      tags: [guide, slurm, mig, partitions, accounting, fabric]
 
     - name: Sum up
       ansible.builtin.import_role:

@@ -18,12 +18,13 @@ from ..plugin_utils._builds import (
     build_inputs,
     container_packages,
     mpich_plan,
+    nccl_plan,
     slurm_plan,
     source_checks,
     validation_programs,
 )
 from ..plugin_utils._gpu_stack import cuda_choice, driver_plan, fleet
-from ..plugin_utils._inventory import addressing, fact_packing, naming, saved_nodes, user_setting
+from ..plugin_utils._inventory import addressing, fabric_maps, fact_packing, naming, saved_nodes, user_setting
 from ..plugin_utils._inventory.site import cluster_members
 from ..plugin_utils._maintenance import maintenance_plan
 from ..plugin_utils._mig import mig_setting
@@ -130,7 +131,10 @@ class FilterModule:
             "_maintenance_plan": as_dict(maintenance_plan.decide),
             "_mig_plan": mig_setting.plan,
             "_mpich_plan": as_dict(mpich_plan.decide),
+            "_nccl_archive": nccl_plan.archive,
+            "_nccl_download": nccl_plan.download,
             "_new_addresses": new_addresses,
+            "_next_mapper": fabric_maps.next_mapper,
             "_nfs_shares": sharing_checks.shares,
             "_nvlink_summary": nvlink.summary,
             "_policy_keys": accounting_settings.slurm_keys,
@@ -145,6 +149,7 @@ class FilterModule:
             "_slurm_value": slurm_value,
             "_users": user_setting.parse,
             "_validation_programs": validation_programs.sources,
+            "_with_cables": fabric_maps.with_cables,
             "_with_declared_keys": contributions.with_slurm_keys,
             "_with_slurm_keys": with_slurm_keys,
         }

@@ -90,7 +90,7 @@ parts:
     when: slurm_enabled | bool
     module: slurm_cluster
     args:
-      nodes: "{{ _slurm_records }}"
+      nodes: "{{ _slurm_cabled_records }}"
       cluster: "{{ _slurm_new_settings or omit }}"
       accept_hardware: "{{ slurm_accept_hardware | gpuhpc.cluster._as_list }}"
       accept_job_loss: "{{ slurm_accept_job_loss | gpuhpc.cluster._as_list }}"

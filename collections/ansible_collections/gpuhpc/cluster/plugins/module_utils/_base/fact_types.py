@@ -79,9 +79,11 @@ class HostFacts(TypedDict):
     mig: dict[str, Any]
     nvswitch: str | None
     infiniband: bool
+    has_rdma: bool
     nouveau_holds_gpu: bool
     has_nvidia_smi: bool
     has_ofed: bool
+    has_imex: bool
     has_own_nvidia_repository: bool
 
     # Its software

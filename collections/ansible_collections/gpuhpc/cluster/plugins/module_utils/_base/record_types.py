@@ -5,6 +5,27 @@ from __future__ import annotations
 from typing import Any, TypedDict
 
 
+class Port(TypedDict, total=False):
+    """A network port that has been seen up."""
+
+    # An RDMA adapter and its port, or else an interface and 0.
+    adapter: str
+    port: int
+    is_infiniband: bool
+    # Of an InfiniBand port, in 16 hex digits.
+    guid: str
+    # The most that it has had.
+    gbps: int
+    # Whether it carries the jobs' traffic.
+    is_rail: bool
+    # The far end of its cable, where that is known. The first is a GUID, or LLDP's chassis id.
+    switch: str
+    switch_name: str
+    switch_port: str
+    # A few of the switches above that one.
+    uplinks: list[str]
+
+
 class Found(TypedDict, total=False):
     """A node's hardware. Empty for a host that runs no jobs; a preview knows only a part."""
 
@@ -24,6 +45,9 @@ class Found(TypedDict, total=False):
     # The most lanes that each GPU has had; 0 where NVML tells none.
     pcie_widths: list[int]
     scratch_mb: int
+    ports: list[Port]
+    # NVML's cluster UUID and clique id.
+    nvlink_domain: str
 
 
 class Wanted(TypedDict, total=False):
@@ -61,7 +85,17 @@ class Controller(TypedDict):
     address: str
 
 
-class ClusterRecord(TypedDict):
+class LaterClusterKeys(TypedDict, total=False):
+    # The variables slurm_topology and imex_enabled.
+    topology: str
+    wants_imex: bool
+    # Whether the scheduling follows the fabric.
+    follows_fabric: bool
+    # By NVLink domain, the addresses that its IMEX daemons have.
+    imex_peers: dict[str, list[str]]
+
+
+class ClusterRecord(LaterClusterKeys):
     controller: Controller
     # The rendered templates, by file name.
     base_files: dict[str, str]

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from .._base.errors import ClusterError
+from .._fabric.adapters import manages_nvswitch
 from .._gpu import gpu_probe, nvml
+from .._gpu.pci import DEVICES, GPU_CLASSES, bound_driver, device_id, slots
 from .._mig.mig_driver import MigDriver
 
-PCI_DEVICES = Path("/sys/bus/pci/devices")
 INFINIBAND_DEVICES = Path("/sys/class/infiniband")
-NVIDIA = "0x10de"
-GPU_CLASSES = ("0x0300", "0x0302")
 NVSWITCH_CLASS = "0x0680"
 # NVIDIA's old chipsets have bridges of the same class.
 FIRST_NVSWITCH_ID = 0x1A00
@@ -23,39 +22,11 @@ NO_MIG: dict[str, Any] = {"gpus": [], "error": None}
 ANSWER_SECONDS = 120
 
 
-def bound_driver(slot: Path) -> str:
-    return (slot / "driver").resolve().name
-
-
-def device_id(slot: Path) -> str:
-    return (slot / "device").read_text().strip().removeprefix("0x")
-
-
-def slots(devices: Path, classes: str | tuple[str, ...]) -> list[Path]:
-    return [
-        slot
-        for slot in sorted(devices.glob("*"))
-        if (slot / "vendor").read_text().strip() == NVIDIA
-        and (slot / "class").read_text().startswith(classes)
-        # A device that is passed through to a virtual machine is not this host's.
-        and bound_driver(slot) != "vfio-pci"
-    ]
-
-
-def pci_device_ids(devices: Path = PCI_DEVICES) -> list[str]:
+def pci_device_ids(devices: Path = DEVICES) -> list[str]:
     return [device_id(slot) for slot in slots(devices, GPU_CLASSES)]
 
 
-def manages_nvswitch(adapter: Path) -> bool:
-    product_data = adapter / "device" / "vpd"
-    try:
-        return b"SW_MNG" in product_data.read_bytes()
-    except OSError:
-        # Virtual functions have none, or refuse to read it.
-        return False
-
-
-def interconnects(devices: Path = PCI_DEVICES, adapters: Path = INFINIBAND_DEVICES) -> dict[str, Any]:
+def interconnects(devices: Path = DEVICES, adapters: Path = INFINIBAND_DEVICES) -> dict[str, Any]:
     """The host's NVLink switches and InfiniBand adapters.
 
     From NVLink 5 on, the switches are not on PCI. They hide behind InfiniBand adapters, which carry no traffic.
@@ -66,6 +37,7 @@ def interconnects(devices: Path = PCI_DEVICES, adapters: Path = INFINIBAND_DEVIC
     return {
         "nvswitch": "infiniband" if managers else "pci" if on_pci else None,
         "infiniband": any(link.read_text().strip() == "InfiniBand" for link in links),
+        "has_rdma": bool(links),
     }
 
 
@@ -93,5 +65,5 @@ def read(seconds: int = ANSWER_SECONDS) -> dict[str, Any]:
     )
     if "error" in found:
         raise ClusterError(f"This host is left out: {found['error']}. See `dmesg` there, and reboot it.")
-    has_rival = any(bound_driver(slot) in RIVAL_DRIVERS for slot in slots(PCI_DEVICES, GPU_CLASSES))
+    has_rival = any(bound_driver(slot) in RIVAL_DRIVERS for slot in slots(DEVICES, GPU_CLASSES))
     return {"pci_gpus": pci_ids, **found, "nouveau_holds_gpu": has_rival, **interconnects()}

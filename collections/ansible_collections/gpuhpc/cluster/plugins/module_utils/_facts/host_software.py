@@ -50,6 +50,7 @@ def read() -> dict[str, Any]:
         "has_modules": any(re.search(r"lmod|modules", name) and "gpuhpc" not in name for name in profiles),
         "has_site_modules_folder": Path("/opt/modulefiles").exists(),
         "has_nvidia_smi": is_installed("nvidia-smi"),
+        "has_imex": is_installed("nvidia-imex"),
         "has_ofed": shutil.which("ofed_info") is not None,
         "has_own_nvidia_repository": has_own_nvidia_repository(),
         "recreates_slices": Path("/etc/systemd/system/gpuhpc-mig.service").exists(),

@@ -8,7 +8,8 @@ from typing import Any, cast
 
 from .._base.record_types import HostRecord
 from .._base.runner import attempt, run
-from .._gpu import gpu_probe, nvlink, nvml
+from .._fabric import node_ports
+from .._gpu import gpu_probe, nvlink, nvlink_domain, nvml, pci
 from .._mig import mig_gpus
 from .._scratch import scratch
 from .._slurm_conf import gres_lines, hardware, node_lines, sockets
@@ -56,6 +57,11 @@ def slurmd_series() -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", run(["slurmd", "--version"]))[:2]))
 
 
+def interface_with(address: str) -> str:
+    words = attempt(["ip", "-4", "-oneline", "address", "show", "to", address]).stdout.split()
+    return words[1] if words else ""
+
+
 def apply(module: Any) -> dict[str, Any]:
     options = module.params
     wanted = {key: options[key] for key in WANTED}
@@ -77,8 +83,15 @@ def apply(module: Any) -> dict[str, Any]:
     record["found"]["nvlink"] = nvlink.read() if gpus["driver"]["gpus"] else nvlink.layout([])
     if gpus["driver"]["gpus"]:
         record["found"]["pcie_widths"] = gpu_probe.pcie_widths()
+        if domain := nvlink_domain.read():
+            record["found"]["nvlink_domain"] = domain
+    interface = interface_with(record["address"])
+    ports = node_ports.read(pci.gpu_folders(), interface, node_ports.recorded())
+    if ports.for_record:
+        record["found"]["ports"] = ports.for_record
     record["found"]["scratch_mb"] = scratch.size_mb()
     node_lines.refuse_corrections(node := node_lines.from_record(record))
     [line] = node_lines.lines({record["name"]: node})
     warnings = [f"{record['inventory_name']}: {warning}" for warning in warnings + gres_lines.warnings(record["found"])]
-    return {"changed": False, "record": record, "node_line": line, "warnings": warnings}
+    network = {"interface": interface, "rails": [f"{each.port['adapter']}:{each.port['port']}" for each in ports.rails]}
+    return {"changed": False, "record": record, "node_line": line, "warnings": warnings, **network}

@@ -20,6 +20,7 @@ ERROR_GPU_IS_LOST = 15
 ERROR_RESET_REQUIRED = 16
 ERROR_LIB_RM_VERSION_MISMATCH = 18
 ERROR_IN_USE = 19
+ERROR_ARGUMENT_VERSION_MISMATCH = 25
 ERROR_UNKNOWN = 999
 # How old drivers, MIG and virtual machines say that a healthy GPU has no such reading.
 NO_READING = (

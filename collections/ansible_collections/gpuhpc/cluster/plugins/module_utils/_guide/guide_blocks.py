@@ -47,7 +47,13 @@ class Drawing(NamedTuple):
     groups: Sequence[GpuGroup]
 
 
-Block = Union[Heading, Paragraph, Table, Command, Script, Drawing]
+class Diagram(NamedTuple):
+    """Lines that keep their spacing."""
+
+    text: str
+
+
+Block = Union[Heading, Paragraph, Table, Command, Script, Drawing, Diagram]
 
 
 def one_line(value: object) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from . import guide_examples, guide_policy, guide_scripts
+from . import guide_examples, guide_fabric, guide_policy, guide_scripts
 from .guide_blocks import Block, Command, Drawing, GpuBox, GpuGroup, Heading, Paragraph, Table
 
 Facts = Mapping[str, Any]
@@ -172,7 +172,15 @@ def scripts(site: Site) -> Iterator[Block]:
 
 def guide(site: Site) -> list[Block]:
     notes = [Paragraph(text) for text in re.split(r"\n\s*\n", site.notes) if text.strip()]
-    sections = (partitions, guide_policy.accounts, guide_policy.qos, guide_policy.preemption, nodes, choosing)
+    sections = (
+        partitions,
+        guide_policy.accounts,
+        guide_policy.qos,
+        guide_policy.preemption,
+        nodes,
+        choosing,
+        guide_fabric.section,
+    )
     about_slurm = [block for section in sections for block in section(site.facts)]
     about_host = [block for section in (reports, software, storage, scripts) for block in section(site)]
     return [Heading(site.title, level=1), *notes, *first_steps(site.facts), *logins(site), *about_slurm, *about_host]

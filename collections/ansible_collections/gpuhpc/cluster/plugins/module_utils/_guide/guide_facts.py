@@ -9,10 +9,11 @@ from typing import Any
 from .._base import hostlist
 from .._base.record_types import ClusterRecord, Found, HostRecord
 from .._gpu import gpu_types, nvlink
-from .._slurm_conf import conf_text, config_files, node_lines, partition_lines
+from .._slurm_conf import conf_text, config_files, node_lines, partition_lines, topology_conf
 from .._slurm_conf.conf_text import Settings
 from .._slurm_conf.node_lines import Node
 from .._slurm_conf.partition_lines import Partition
+from . import guide_fabric
 
 SHOWN_KEYS = ("Nodes", "MaxTime", "DefaultTime", "DefCpuPerGPU", "DefMemPerGPU", "PreemptMode", "GraceTime")
 RESTRICTING_KEYS = ("AllowGroups", "AllowAccounts", "AllowQos", "AllocNodes")
@@ -75,10 +76,13 @@ def describe(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> dict[
     for name, node in nodes.items():
         if own := [partition for partition, _line in shown if name in members[partition.name]]:
             alike.setdefault(json.dumps(describe_node(node, records[name]["found"], own)), []).append(name)
+    described = [describe_partition(partition, settings) for partition, settings in shown]
+    open_to_all = {each["name"]: list(members[each["name"]]) for each in described if each["open_to"] == "all"}
     return {
         "name": conf_text.value_of(slurm_conf, "ClusterName"),
         "has_accounting": config_files.uses_slurmdbd(slurm_conf),
-        "partitions": [describe_partition(partition, settings) for partition, settings in shown],
+        "partitions": described,
+        "fabric": guide_fabric.describe(topology_conf.in_use(cluster, records, nodes), open_to_all),
         "node_types": [
             {**json.loads(kind), "nodes": hostlist.fold(names), "count": len(names)} for kind, names in alike.items()
         ],

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 from collections.abc import Iterable, Sequence
 
-from .guide_blocks import Block, Command, Drawing, GpuGroup, Heading, Script, Table, one_line
+from .guide_blocks import Block, Command, Diagram, Drawing, GpuGroup, Heading, Script, Table, one_line
 
 HEAD = """<!doctype html>
 <html lang="en">
@@ -52,7 +52,7 @@ def group_of(group: GpuGroup) -> str:
 def html_of(block: Block) -> str:
     if isinstance(block, Heading):
         return element(f"h{block.level}", block.text)
-    if isinstance(block, (Command, Script)):
+    if isinstance(block, (Command, Script, Diagram)):
         return f"<pre>{html.escape(block.text)}</pre>"
     if isinstance(block, Drawing):
         return f'<div class="node">{"".join(map(group_of, block.groups))}</div>'

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from .guide_blocks import Block, Command, Drawing, GpuGroup, Heading, Script, Table, one_line
+from .guide_blocks import Block, Command, Diagram, Drawing, GpuGroup, Heading, Script, Table, one_line
 
 
 def escaped(value: object) -> str:
@@ -41,6 +41,8 @@ def markdown_of(block: Block) -> str:
         return f"```sh\n{block.text}\n```"
     if isinstance(block, Script):
         return f"```bash\n{block.text}```"
+    if isinstance(block, Diagram):
+        return f"```text\n{block.text}\n```"
     if isinstance(block, Drawing):
         return "\n".join(["```text", *(line for group in block.groups for line in group_lines(group)), "```"])
     if isinstance(block, Table):

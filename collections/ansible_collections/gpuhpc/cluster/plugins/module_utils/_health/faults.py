@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 CHECKS = (
     *("nvml", "gpu_count", "device_files", "ecc", "row_remapping", "xid", "recovery", "slowdown", "pcie", "nvlink"),
-    *("fabric_manager", "leftovers", "scratch", "shares", "root_disk"),
+    *("fabric_manager", "leftovers", "scratch", "shares", "root_disk", "ports", "imex"),
 )
 # A job on the GPU is lost; no job may start on it; jobs run, though perhaps badly.
 FATAL, BLOCKING, MINOR = "fatal", "blocking", "minor"

@@ -14,7 +14,7 @@ from .._base.errors import ClusterError
 from .._base.runner import attempt
 from .._gpu import device_files, gpu_probe
 from .._scratch import scratch
-from .._slurm import drain_owners
+from .._slurm import drain_owners, host_slurm
 from .._slurm.slurmctld import NodeState, Slurmctld
 from .._slurm_conf import node_manifest
 from . import gpu_faults, known_gpus, leftovers
@@ -62,9 +62,13 @@ def examine_quickly(expected: Mapping[str, Any], settings: Settings) -> list[Fau
 
 def examine(expected: Mapping[str, Any], settings: Settings, remember: bool = True) -> list[Fault]:
     # The check before a job starts sooner without them.
-    from . import root_disk, shares
+    from .._fabric import node_ports
+    from . import port_faults, root_disk, shares
 
     faults = [Fault("scratch", scratch.MISSING)] if scratch.is_missing() else []
+    faults += port_faults.faults(node_ports.recorded(), remember)
+    if host_slurm.node_name() in node_manifest.entries(node_manifest.read() or "", "awaits-imex"):
+        faults.append(Fault("imex", "IMEX admits it once its NVLink domain runs no jobs"))
     if expected["gpus"]:
         probe = gpu_probe.within(settings.timeout_seconds)
         faults += of_gpus(expected, probe, settings, remember)

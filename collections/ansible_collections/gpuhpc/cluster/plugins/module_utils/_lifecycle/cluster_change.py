@@ -27,8 +27,10 @@ from .._slurm_conf import (
     node_manifest,
     partition_lines,
     private_shm,
+    topology_conf,
 )
 from .._slurm_conf.conf_text import Settings
+from . import fabric_change
 
 NEED_RESTART = ("SlurmctldHost", "SlurmctldPort", "SlurmdPort", "AuthType", "CredType", "StateSaveLocation")
 
@@ -65,6 +67,9 @@ class ClusterChange:
         self.drained: set[str] = set()
         self.was_drained: set[str] = set()
         self.old_shapes = change_guards.configured_shapes(self.old_settings)
+        self.fabric = fabric_change.FabricChange(
+            self.old_cluster, conf_dir, slurm.jobs if self.state_folder() else None
+        )
 
     def state_folder(self) -> Path | None:
         """StateSaveLocation, or None until slurmctld has run."""
@@ -125,7 +130,7 @@ class ClusterChange:
 
         old_files = {
             name: text
-            for name in {*files, *self.old_extra_files, private_shm.NAME}
+            for name in {*files, *self.old_extra_files, private_shm.NAME, topology_conf.NAME}
             if (text := file_set.read(self.conf_dir / name))
         }
         old_files["slurm.conf"] = loaded_conf or old_files["slurm.conf"]
@@ -212,6 +217,8 @@ class ClusterChange:
                 f"slurm_private_shm needs {namespaces}, and someone else's is there. Remove that, or "
                 "set the variable to false."
             )
+        if fabric_change.is_our_file(self.conf_dir):
+            wanted[self.conf_dir / topology_conf.NAME] = None
         wanted.update({self.conf_dir / name: content for name, content in files.items()})
         return FileSet(wanted)
 
@@ -230,13 +237,16 @@ class ClusterChange:
             ),
             (nodes.keys() - used, "is in no partition and gets no jobs. Add one of its groups to slurm_partitions."),
         ]
-        return [f"{hostlist.fold(names)} {text}" for names, text in notes if names]
+        return [f"{hostlist.fold(names)} {text}" for names, text in notes if names] + self.fabric.warnings
 
     def summary(self, changes: FileSet, slurm_conf: str, action: str) -> list[str]:
         lines = change_summary.describe(self.old_settings, conf_text.file_settings(slurm_conf))
         derived = ("slurm.conf", node_manifest.NAME)
         if others := [path.name for path in changes.after if path.parent == self.conf_dir and path.name not in derived]:
             lines.append(f"{', '.join(others)} changed")
+        lines += fabric_change.moved_cables(self.old_records, self.records)
+        if (changes.after.get(self.conf_dir / topology_conf.NAME) or "").startswith(topology_conf.HEADER):
+            lines.append(f"topology: {self.fabric.found}")
         if action != "nothing":
             lines.append("slurmctld reconfigured" if action == "reconfigure" else "slurmctld restarted")
         lines += [f"{name} drained: {alarm}" for name, alarm in self.alarms.items()]
@@ -259,6 +269,7 @@ class ClusterChange:
         self.records = {name: record for name, record in self.records.items() if name not in removed}
         change_guards.refuse_to_drop(self.old_shapes.keys() - self.records.keys() - set(removed))
         reshaped = reshaped_nodes(self.old_records, self.records)
+        cluster = self.fabric.settled(cluster, self.records)
         files = config_files.render(cluster, self.records)
         differing_shm = self.private_nodes ^ private_shm.nodes_in(files.get(private_shm.NAME))
         self.switching = differing_shm & self.old_shapes.keys() & self.records.keys()
@@ -300,6 +311,7 @@ class ClusterChange:
             "expected": {name: node_manifest.expected(record["found"]) for name, record in self.records.items()},
             "has_new_sources": bool(set(sources) - set(cluster_addresses.firewall_sources(self.old_records))),
             "controller_address": cluster["controller"]["address"],
+            "imex_addresses": [address for own in cluster.get("imex_peers", {}).values() for address in own],
             "host_count": len(self.records),
             "hosts_lines": cluster_addresses.hosts_lines(self.records),
             "firewall_sources": sources,

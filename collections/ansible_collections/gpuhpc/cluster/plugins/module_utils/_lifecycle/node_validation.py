@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .._base.errors import ClusterError
+from .._base.record_types import HostRecord
 from .._base.records import RecordStore
 from .._base.runner import attempt
 from .._host import host_system
@@ -21,19 +22,28 @@ RESERVED = frozenset({"RESERVED", "MAINTENANCE"})
 CONFINEMENT_KEYS = {"cores": "ConstrainCores", "memory": "ConstrainRAMSpace", "devices": "ConstrainDevices"}
 
 
-def validate(options: dict[str, Any]) -> dict[str, Any]:
-    """`options` are those of the module cluster_validate."""
+def job_user(wanted: str) -> str:
     login = host_system.login_user()
-    user = options["user"] or (login["name"] if login["uid"] else "nobody")
+    user = wanted or (login["name"] if login["uid"] else "nobody")
     if not host_system.lookup(pwd.getpwnam, user, "pw_uid"):
         raise ClusterError(f"{user} is no ordinary user on the controller. Set validate_user to one.")
+    return user
+
+
+def chosen_records(hosts: list[str] | None) -> dict[str, HostRecord]:
     records = {
         name: record
         for name, record in RecordStore().read_nodes().items()
-        if record["found"] and (options["hosts"] is None or record["inventory_name"] in options["hosts"])
+        if record["found"] and (hosts is None or record["inventory_name"] in hosts)
     }
     if not records:
         raise ClusterError("The controller has no record of these compute nodes. Run site.yml first.")
+    return records
+
+
+def validate(options: dict[str, Any]) -> dict[str, Any]:
+    """`options` are those of the module cluster_validate."""
+    user, records = job_user(options["user"]), chosen_records(options["hosts"])
     cgroup = conf_text.file_settings(Path("/etc/slurm/cgroup.conf").read_text())
     confined = {kind: str(conf_text.value_of(cgroup, key)).lower() == "yes" for kind, key in CONFINEMENT_KEYS.items()}
     keys = ("sources", "no_kernel_reason", "no_mpi_reason", "mpi_type", "reservation", "no_pmix_reason")

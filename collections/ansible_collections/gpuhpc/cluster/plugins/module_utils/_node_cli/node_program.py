@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+import syslog
 import time
 from pathlib import Path
 
@@ -69,6 +70,7 @@ def report_lost_jobs() -> None:
 
 
 def check_health(fatal_xids: list[int], seconds: int, metrics: str, clear_xids: bool) -> None:
+    from .._fabric import node_ports
     from .._gpu import device_files, xids
     from .._health import health, health_settings
 
@@ -79,6 +81,8 @@ def check_health(fatal_xids: list[int], seconds: int, metrics: str, clear_xids: 
     faults = health.examine(health.expected_of(name), settings)
     health.report(Slurmctld(), name, faults, settings)
     device_files.restart_slurmd_once_they_are_back()
+    for text in node_ports.moved_cables(node_ports.recorded()):
+        syslog.syslog(syslog.LOG_WARNING, f"{text}. Run site.yml on {name} to record that.")
     health.refuse(faults)
 
 
@@ -169,6 +173,12 @@ def refresh_firewall(firewall: str, address: str) -> None:
 
     if networks := node_manifest.entries(node_manifest.read() or "", "peer"):
         firewalls.keep(firewall, "peers", address, networks, firewalls.ALL_PORTS, check_mode=False)
+
+
+def refresh_imex(address: str) -> None:
+    from .._fabric import imex_daemon
+
+    imex_daemon.keep(address)
 
 
 def prolog() -> None:
@@ -271,6 +281,9 @@ def main() -> None:
     rules.add_argument("firewall", choices=["firewalld", "ufw"])
     rules.add_argument("address")
     rules.set_defaults(action=refresh_firewall)
+    imex = commands.add_parser("refresh-imex", help="give IMEX its peers; Slurm runs it with the health check")
+    imex.add_argument("address")
+    imex.set_defaults(action=refresh_imex)
     os.umask(0o022)
     arguments = vars(parser.parse_args())
     try:

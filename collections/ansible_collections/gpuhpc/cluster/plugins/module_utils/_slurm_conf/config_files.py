@@ -11,6 +11,7 @@ from .._base.record_types import ClusterRecord, HostRecord
 from . import (
     cluster_addresses,
     conf_text,
+    fabric_manifest,
     gres_lines,
     job_submit,
     node_lines,
@@ -19,6 +20,7 @@ from . import (
     private_shm,
     site_keys,
     sockets,
+    topology_conf,
 )
 from .conf_text import Settings
 
@@ -70,6 +72,8 @@ def render(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> dict[st
     scripts = job_submit.files(base.get(job_submit.SCRIPT), partitions, nodes, extras, merged)
     namespaces = {} if private_shm.is_the_sites(sites, extras) else private_shm.files(records, merged)
     needed = {**({"JobSubmitPlugins": "lua"} if scripts else {}), **(private_shm.KEYS if namespaces else {})}
+    fabric = topology_conf.in_use(cluster, records, nodes)
+    needed |= topology_conf.keys(cluster, fabric)
     if any(partition.is_preemptible for partition in partitions):
         needed |= {key: value for key, value in partition_lines.PREEMPTION.items() if key.lower() not in merged}
     if uses_slurmdbd(merged):
@@ -86,13 +90,14 @@ def render(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> dict[st
         *partition_lines.lines(partitions, nodes, conf_text.file_settings(head)),
     ]
     cgroup_settings = conf_text.settings("slurm_cgroup_conf", cluster["cgroup_conf"])
+    programs = site_keys.dispatched_programs(ours, sites)
+    manifest = node_manifest.render(records, cluster_addresses.hosts_lines(records), programs)
     return {
         "slurm.conf": "\n".join(slurm_conf) + "\n",
         "cgroup.conf": conf_text.merge_into_file(base["cgroup.conf"], cgroup_settings),
         "gres.conf": base["gres.conf"] + gres_lines.render(records),
-        node_manifest.NAME: node_manifest.render(
-            records, cluster_addresses.hosts_lines(records), site_keys.dispatched_programs(ours, sites)
-        ),
+        node_manifest.NAME: manifest + fabric_manifest.render(cluster, records) + topology_conf.gap_lines(fabric),
+        **topology_conf.files(fabric),
         **namespaces,
         **extras,
         **scripts,

@@ -9,7 +9,7 @@ from typing import Any
 from .._base.errors import ClusterError
 from .._base.record_types import Found
 from .._gpu import gpu_types, nvlink
-from . import slurmd_c
+from . import cabling, slurmd_c
 
 # Kernel updates and reboots move a host's memory by a few MB.
 MEMORY_DRIFT = 0.01
@@ -74,4 +74,9 @@ def reconcile(old: Found, new: Found, accept: bool) -> tuple[Found, str | None]:
     # The health check judges a link that has narrowed.
     if not accept and "pcie_widths" in old and old["pci_gpus"] == new["pci_gpus"] and "pcie_widths" in new:
         found["pcie_widths"] = list(map(max, zip_longest(old["pcie_widths"], new["pcie_widths"], fillvalue=0)))
+    if ports := cabling.reconcile(old.get("ports", []), new.get("ports", []), accept):
+        found["ports"] = ports
+    # After a boot, the GPUs take a while to join their domain.
+    if not accept and "nvlink_domain" in old:
+        found.setdefault("nvlink_domain", old["nvlink_domain"])
     return found, None

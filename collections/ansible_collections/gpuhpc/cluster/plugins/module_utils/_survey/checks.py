@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .._accounting import accounting_database, slurm_accounts
     from .._base import daemon
     from .._containers import apptainer_binds, pyxis_plugin
+    from .._fabric import fabric_ports, imex_daemon
     from .._facts import slurm_node
     from .._guide import read_guide_facts, user_guide
     from .._health import node_health
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from .._mig import mig_layout
     from .._network import cluster_firewall, cluster_hosts
     from .._nfs import mount_shares
-    from .._nvidia import apt_components, nvidia_archives, nvidia_dkms, nvidia_holds, signing_key
+    from .._nvidia import apt_components, nccl_archive, nvidia_archives, nvidia_dkms, nvidia_holds, signing_key
     from .._scratch import ephemeral_disk
     from .._selinux import selinux_rules
     from .._slurm import munge_proof, slurm_folders
@@ -44,6 +45,7 @@ PROCEDURES = {
             "_accounting": ("accounting_database", "slurm_accounts"),
             "_base": ("daemon",),
             "_containers": ("apptainer_binds", "pyxis_plugin"),
+            "_fabric": ("fabric_ports", "imex_daemon"),
             "_facts": ("slurm_node",),
             "_guide": ("user_guide",),
             "_health": ("node_health",),
@@ -51,7 +53,14 @@ PROCEDURES = {
             "_lifecycle": ("slurm_cluster", "slurm_ready", "slurm_status", "user_admission"),
             "_mig": ("mig_layout",),
             "_network": ("cluster_firewall", "cluster_hosts"),
-            "_nvidia": ("apt_components", "nvidia_archives", "nvidia_dkms", "nvidia_holds", "signing_key"),
+            "_nvidia": (
+                "apt_components",
+                "nccl_archive",
+                "nvidia_archives",
+                "nvidia_dkms",
+                "nvidia_holds",
+                "signing_key",
+            ),
             "_scratch": ("ephemeral_disk",),
             "_selinux": ("selinux_rules",),
             "_slurm": ("munge_proof", "slurm_folders"),

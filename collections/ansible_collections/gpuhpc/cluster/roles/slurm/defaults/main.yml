@@ -22,3 +22,4 @@ slurm_manage_firewall: true
 slurm_manage_time_sync: true
 slurm_time_servers: []
 slurm_register_timeout_seconds: 180
+slurm_topology: auto

@@ -64,7 +64,7 @@ argument_specs:
         elements: str
         default: []
         description: >-
-          Nodes whose record is updated although they have lost GPUs, NVLinks or memory. Pass it with -e, for one run.
+          Nodes whose record is updated although they have lost GPUs, NVLinks, ports or memory. Pass it with -e, for one run.
       slurm_accept_job_loss:
         type: list
         elements: str
@@ -93,3 +93,10 @@ argument_specs:
         type: int
         default: 180
         description: How long to wait for the nodes to register.
+      slurm_topology:
+        type: str
+        choices: [auto, generate, none]
+        default: auto
+        description: >-
+          Whether Slurm schedules by the switches or NVLink domains that were found. With auto, a new cluster does, and one
+          that already runs is only told of them.

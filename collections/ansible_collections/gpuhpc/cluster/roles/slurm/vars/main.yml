@@ -3,6 +3,8 @@ _slurm_identity: "{{ slurm_identities[inventory_hostname] }}"
 _slurm_conf_server: "{{ _slurm_cluster.controller_address }}:{{ _slurm_cluster.ports.slurmctld.split('-')[0] }}"
 # Those of this batch alone: maintain.yml changes nodes one batch after another.
 _slurm_records: "{{ common_batch | selectattr('_slurm_node', 'defined') | map(attribute='_slurm_node.record') }}"
+_slurm_cabled_records: "{{ _slurm_records | gpuhpc.cluster._with_cables(ansible_play_batch, hostvars) }}"
+slurm_runs_imex: "{{ _slurm_cluster.imex_addresses | default([]) | length > 0 and _slurm_identity.address in _slurm_cluster.imex_addresses }}"
 _slurm_checked: "{{ common_batch | selectattr('slurm_health.faults', 'defined') }}"
 _slurm_own_address: "{{ _slurm_identity.address if _slurm_cluster.host_count > 1 else '' }}"
 _slurm_own_names: ["{{ _slurm_identity.name }}", "{{ _slurm_identity.hostname.split('.')[0] }}"]
@@ -45,6 +47,8 @@ _slurm_cluster_settings:
   cgroup_conf: "{{ slurm_cgroup_conf }}"
   partitions: "{{ slurm_partitions }}"
   extra_files: "{{ slurm_extra_files }}"
+  topology: "{{ slurm_topology }}"
+  wants_imex: "{{ imex_enabled | default(true) | bool }}"
 
 _slurm_time_servers: "{{ slurm_time_servers | gpuhpc.cluster._as_list }}"
 _slurm_chrony_by_family:

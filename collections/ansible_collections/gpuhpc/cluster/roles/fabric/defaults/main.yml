@@ -1,0 +1,2 @@
+---
+fabric_enabled: true

@@ -1,0 +1,2 @@
+---
+fabric_test_percent: 70

@@ -1,0 +1,20 @@
+---
+title: IMEX
+when: common_is_compute | bool
+parts:
+  # It runs only with the driver of its own version.
+  package:
+    when: _imex_applies and not common_host.has_imex
+    packages: ["{{ _imex_package }}"]
+    version: "{{ common_host.driver.version }}-*"
+  daemon:
+    when: _imex_applies
+    node_program: true
+    # Slurm runs it after each reconfigure, so nodes outside --limit learn of new peers.
+    files: [{src: 05-imex, dest: /etc/slurm/hooks/health.d/, mode: "0755"}]
+    module: imex_daemon
+    args: {address: "{{ slurm_identities[inventory_hostname].address }}"}
+    says: IMEX set up for its NVLink domain
+  unwanted:
+    when: _imex_is_left
+    absent: [/etc/slurm/hooks/health.d/05-imex]

@@ -1,0 +1,2 @@
+---
+imex_enabled: true
