@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 from ansible.plugins.action import template
@@ -24,8 +25,8 @@ class ActionModule(template.ActionModule):
         options = self.validate_argument_spec(OPTIONS)[1]
         source, path = options["src"], destination(options["dest"], options)
         found = None if options.pop("look_again") else inspected_files(self, task_vars).get(path)
-        text = self._loader.get_text_file_contents(self._find_needle("templates", source))
-        if found and found == fingerprint(rendered(self._templar, text), int(options["mode"], 8)):
+        template_path = Path(self._find_needle("templates", source))
+        if found and found == fingerprint(rendered(self._templar, template_path), int(options["mode"], 8)):
             return {"changed": False, "dest": path}
         self._task.args = {**options, "owner": "root", "group": "root", "directory_mode": "0755"}
         result: dict[str, Any] = super().run(tmp, task_vars)

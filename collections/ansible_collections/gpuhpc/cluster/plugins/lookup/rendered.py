@@ -34,4 +34,4 @@ from ..plugin_utils._roles.scope import rendered
 class LookupModule(LookupBase):
     def run(self, terms: list[str], variables: Any = None, **kwargs: Any) -> list[str]:
         paths = (Path(self.find_file_in_search_path(variables, "templates", name)) for name in terms)
-        return [rendered(self._templar, path.read_text("utf-8")).decode() for path in paths]
+        return [rendered(self._templar, path).decode() for path in paths]

@@ -43,7 +43,7 @@ def dma_buf_obstacles(root: Path) -> Iterator[str]:
     has_peermem = (root / "sys/module/nvidia_peermem").exists()
     lack = "GPUDirect RDMA has only the old nvidia_peermem" if has_peermem else "GPUDirect RDMA is off"
     if driver and "Open Kernel Module" not in driver:
-        yield f"{lack}: dma-buf needs the open kernel modules. Set nvidia_driver_modules to open, with nvidia_driver_replace"
+        yield f"{lack}: dma-buf needs the open kernel modules. Set nvidia_driver_modules to open"
     if tuple(map(int, re.findall(r"\d+", release)[:2])) < FIRST_KERNEL_WITH_DMA_BUF:
         yield f"{lack}: dma-buf needs Linux 5.12. Boot a newer kernel"
 

@@ -52,8 +52,9 @@ def section(facts: Facts) -> Iterator[Block]:
     if fabric["is_blocks"]:
         option = "--segment=2"
         yield Paragraph(
-            f"NVLink joins the GPUs of each block. A job of up to {fabric['largest']} nodes waits for room in one block, "
-            "and a larger one for as few blocks as can hold it. With --segment, only each so many nodes must share one:"
+            f"NVLink joins the GPUs of each block. A job of up to {fabric['largest']} nodes waits for room in one "
+            "block, and a larger one for as few blocks as can hold it. With --segment=N, only each N of its nodes "
+            "must share a block:"
         )
     else:
         option = "--switches=1"

@@ -75,8 +75,8 @@ class FabricChange:
                     yield domain
                 else:
                     self.warnings.append(
-                        f"IMEX learns of the new nodes among {hostlist.fold(names)} only when that NVLink domain runs no "
-                        "jobs, and they take none till then. Drain it, and run site.yml again."
+                        f"IMEX learns of the new nodes among {hostlist.fold(names)} only when that NVLink domain runs "
+                        "no jobs, and they take none till then. Drain it, and run site.yml again."
                     )
 
     def imex_peers(self, records: Records, is_wanted: bool) -> Peers:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ansible._internal._datatag._tags import Origin
 from ansible.template import trust_as_template
 
 from ...module_utils._base.errors import ClusterError
@@ -29,9 +30,14 @@ class File:
         return fingerprint(self.content, int(self.mode, 8), self.owner, self.group)
 
 
-def rendered(templar: Any, text: str) -> bytes:
+def template_in(path: Path, text: str) -> Any:
+    """With its file, which Ansible's errors then name."""
+    return trust_as_template(Origin(path=str(path)).tag(text))
+
+
+def rendered(templar: Any, path: Path) -> bytes:
     """Renders a template. The template lookup would copy every variable for each file."""
-    result = templar.template(trust_as_template(text), escape_backslashes=False)
+    result = templar.template(template_in(path, path.read_text("utf-8")), escape_backslashes=False)
     return b"" if result is None else str(result).encode()
 
 
@@ -68,8 +74,10 @@ class Scope:
         return self.templar.template(template)
 
     def holds(self, condition: Any) -> bool:
+        if isinstance(condition, bool):
+            return condition
         # evaluate_conditional would copy every variable each time.
-        result = condition if isinstance(condition, bool) else self.value(trust_as_template(f"{{{{ {condition} }}}}"))
+        result = self.value(template_in(self.declaration.folder / "declaration.yml", f"{{{{ {condition} }}}}"))
         if not isinstance(result, bool):
             raise ClusterError(
                 f"The declaration of {self.declaration.role} has `{condition}`, which is neither true nor false."
@@ -98,7 +106,7 @@ class Scope:
         if "copy" in entry:
             return bytes((self.declaration.folder / "files" / entry["copy"]).read_bytes())
         if "src" in entry:
-            return rendered(self.templar, (self.declaration.folder / "templates" / entry["src"]).read_text("utf-8"))
+            return rendered(self.templar, self.declaration.folder / "templates" / entry["src"])
         return str(self.value(entry["content"])).encode()
 
     def files(self, part: Part) -> Iterator[File]:
