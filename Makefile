@@ -13,7 +13,7 @@ FLEET ?= examples/slurmd-C.txt
 # Two labs run side by side, each with one list. `operations` needs the first, and a snapshot the lab that made it.
 SCENARIOS := default soak
 OTHER_SCENARIOS := single-node lifecycle
-SLOW_SCENARIOS := operations localhost awx installed air-gap image any-os disks mig nvlink adoption upgrade jobs drift monitoring
+SLOW_SCENARIOS := operations localhost awx installed air-gap image any-os disks mig nvlink adoption upgrade jobs drift monitoring fabric
 OTHER_SLOW_SCENARIOS := faults mixed-fleet gpu-stack driver driver-sources vm nfs across-nodes repair research-group
 
 help:

@@ -17,6 +17,23 @@ adapter() { # Arguments: name, product data.
     echo InfiniBand > "/sys/class/infiniband/$1/ports/1/link_layer"
 }
 
+cabled_adapter() { # Arguments: name, port's GUID, the GPUs on its PCIe switch.
+    number=${1#mlx5_} port=/sys/class/infiniband/$1/ports/1
+    switch=/dev/lab-pci/0000:00:0$number.0
+    mkdir -p "$port/gids" "$port/counters" "$switch/0000:8$number:00.0"
+    ln -s "$switch/0000:8$number:00.0" "/sys/class/infiniband/$1/device"
+    echo InfiniBand > "$port/link_layer"
+    echo '5: LinkUp' > "$port/phys_state"
+    echo '4: ACTIVE' > "$port/state"
+    echo '400 Gb/sec (4X NDR)' > "$port/rate"
+    echo "fe80:0000:0000:0000$(echo "$2" | sed 's/..../:&/g')" > "$port/gids/0"
+    shift 2
+    for gpu; do
+        mv "/sys/bus/pci/devices/0000:1$gpu:00.0" "$switch"
+        ln -s "$switch/0000:1$gpu:00.0" /sys/bus/pci/devices/
+    done
+}
+
 # These also hide whatever GPUs and firmware this machine really has.
 mount -t tmpfs pci /sys/bus/pci/devices
 mount -t tmpfs drivers /proc/driver
@@ -35,7 +52,7 @@ if has secure-boot; then
     printf '\6\0\0\0\1' > /sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c
 fi
 
-if has infiniband || has nvlink5; then
+if has infiniband || has nvlink5 || [ -s /etc/lab/adapters ]; then
     # sysfs takes no new folder, so /sys/class is rebuilt with one more.
     classes=$(mktemp -d)
     mount -t tmpfs -o mode=755 classes "$classes"
@@ -47,6 +64,9 @@ if has infiniband || has nvlink5; then
     umount --recursive "$classes"
     ! has infiniband || adapter mlx5_0 ConnectX-7
     ! has nvlink5 || adapter mlx5_9 SMDL=SW_MNG
+    while read -r line; do
+        cabled_adapter $line
+    done < /etc/lab/adapters
 fi
 
 # A host with a kernel of its own boots the newest that it has. Other hosts are, to Ansible, this machine.

@@ -11,7 +11,21 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from . import commands, gpus, images, machine, mirror, profiles, sites, snapshots, sources, standins, tools, vm
+from . import (
+    commands,
+    gpus,
+    images,
+    infiniband,
+    machine,
+    mirror,
+    profiles,
+    sites,
+    snapshots,
+    sources,
+    standins,
+    tools,
+    vm,
+)
 from .commands import CONTAINER_LABEL, PODMAN, PREFIX, LabError, as_root, podman, podman_words, run, say
 from .paths import (
     BUILDS,
@@ -53,7 +67,7 @@ def describe_hardware(host: sites.Host, variables: Mapping[str, str]) -> Path:
     """Writes the folder that the host sees as /etc/lab."""
     folder = RUNNING / "hosts" / host.name
     shutil.copytree(RUNNING / "simulator", folder)
-    for script in ("boot.sh", "hardware.sh", "run-current-kernel.sh", "site-services.sh", "untidy.sh"):
+    for script in ("boot.sh", "hardware.sh", "infiniband.sh", "run-current-kernel.sh", "site-services.sh", "untidy.sh"):
         shutil.copy(LAB / script, folder)
     shutil.copy(NVML_HEADERS / "libcuda.so.1", folder)
     (folder / "kernel").write_text(host.kernel and f"{host.kernel}\n")
@@ -63,6 +77,7 @@ def describe_hardware(host: sites.Host, variables: Mapping[str, str]) -> Path:
     has_switch = bool({"nvswitch", "nvlink5"} & set(host.features))
     (folder / "nvlinks").write_text(gpus.link_table(host.nvlink, len(host.gpus) if has_switch else 0))
     (folder / "mig-profiles").write_text(gpus.profile_table(host.gpus))
+    (folder / "adapters").write_text(infiniband.adapter_table(host))
     (folder / "cpus").write_text(host.cpus)
     (folder / "memory-gb").write_text(str(host.memory_gb or ""))
     (folder / "peers.network").write_text(vm.peers_network(host))
@@ -151,6 +166,7 @@ def create(hosts: list[sites.Host], snapshot: snapshots.Snapshot | None) -> None
     RUNNING.mkdir(parents=True)
     run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", SSH_KEY)
     mirror.build_simulator(RUNNING / "simulator")
+    (RUNNING / "simulator/ib-network").write_text(infiniband.network(hosts))
     podman(
         "network", "create", "--internal", "--disable-dns", f"--subnet={SUBNET}.0/24", f"--gateway={GATEWAY}", PREFIX
     )

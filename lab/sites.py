@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
 import yaml
 
@@ -32,6 +33,8 @@ class Host:
     memory_gb: int = 0
     # Of nouveau, nvswitch, nvlink5, infiniband, secure-boot, fuse, and passthrough, under which no GPU can be reset.
     features: list[str] = field(default_factory=list)
+    # InfiniBand adapters that ibsim knows: each has a `switch` and its `port`, and perhaps the `gpus` near it.
+    adapters: list[dict[str, Any]] = field(default_factory=list)
     ephemeral_disk: bool = False
     # Containers cannot mount NFS. All share /home through a volume, and these /work too.
     shares_work: bool = False
@@ -41,7 +44,7 @@ class Host:
     vm_disks: list[str] = field(default_factory=list)
     # Its address on a second network, which joins the virtual machines.
     vm_address: str = ""
-    # What it downloads in place of a vendor's files: repositories, runfile, quick-mpich, apptainer or containers.
+    # What it downloads in place of a vendor's files: repositories, runfile, quick-mpich, apptainer, containers or nccl.
     standins: list[str] = field(default_factory=list)
     # What a real host may come with, by the names of the functions in untidy.sh.
     untidy: list[str] = field(default_factory=list)

@@ -4,7 +4,7 @@ import hashlib
 import shutil
 from typing import Any
 
-from . import apptainer_mirror, images, mirror, sources
+from . import apptainer_mirror, images, mirror, sources, tools
 from .commands import run, say
 from .paths import LAB, MIRROR_FILES, NVML_HEADERS
 
@@ -67,6 +67,16 @@ def container_variables(files: str) -> dict[str, Any]:
     }
 
 
+def nccl_variables(files: str) -> dict[str, str]:
+    """The real library from conda-forge, laid out like NVIDIA's archive. Compressing it would only take time."""
+    if not (archive := MIRROR_FILES / "nccl.tar").exists():
+        prefix = tools.package("nccl", "2", "cuda-version=12.9")
+        names = [str(path.relative_to(prefix)) for path in (prefix / "include/nccl.h", *prefix.glob("lib/libnccl.so*"))]
+        run("tar", "--create", f"--file={archive}.new", f"--directory={prefix}", "--transform=s,^,nccl/,S", *names)
+        archive.with_suffix(".tar.new").rename(archive)
+    return {"nccl_source": f"{files}/{archive.name}", "nccl_checksum": mirror.checksum(archive.name)}
+
+
 def variables(files: str) -> dict[str, str]:
     """Set even where there are no stand-ins, so that no host tries the vendor."""
     fingerprint = FOLDER / "fingerprint"
@@ -76,6 +86,7 @@ def variables(files: str) -> dict[str, str]:
         "nvidia_driver_archive_mirror": f"{files}/standins/redist",
         "apptainer_mirror": f"{files}/standins",
         "enroot_mirror": f"{files}/standins",
+        "nccl_source": f"{files}/nccl.tar",
     }
 
 
@@ -92,4 +103,5 @@ def host_variables(files: str, names: list[str]) -> dict[str, Any]:
         **(quick_mpich_variables(files) if "quick-mpich" in names else {}),
         **(apptainer_mirror.variables(files) if "apptainer" in names else {}),
         **(container_variables(files) if "containers" in names else {}),
+        **(nccl_variables(files) if "nccl" in names else {}),
     }

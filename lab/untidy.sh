@@ -61,6 +61,31 @@ stand_in_deb() {
     dpkg-deb --root-owner-group --build "$1/$2" "$1/$2_$3_all.deb"
 }
 
+# Makes a folder of packages one of apt's sources.
+offer() {
+    for file in "$1"/*.deb; do
+        dpkg-deb --field "$file"
+        printf 'Filename: %s\nSize: %s\nSHA256: %s\n\n' "${file##*/}" "$(wc -c < "$file")" "$(sha256sum < "$file" | cut -c -64)"
+    done > "$1/Packages"
+    printf 'Origin: Ubuntu\nDate: %s\nSHA256:\n %s %s Packages\n' "$(date -Ru)" "$(sha256sum < "$1/Packages" | cut -c -64)" \
+        "$(wc -c < "$1/Packages")" > "$1/Release"
+    echo "deb [trusted=yes] file:$1 ./" > "/etc/apt/sources.list.d/${1##*/}.list"
+}
+
+# For the driver that is there, and for a newer one. The daemon only keeps the peers that it was started with.
+imex_on_offer() {
+    root=/srv/imex/nvidia-imex
+    mkdir -p $root/usr/bin $root/etc/nvidia-imex $root/usr/lib/systemd/system
+    printf '#!/bin/sh\ncp /etc/nvidia-imex/nodes_config.cfg /run/imex-peers && exec sleep infinity\n' > $root/usr/bin/nvidia-imex
+    chmod 755 $root/usr/bin/nvidia-imex
+    printf 'BIND_INTERFACE_IP=\nSERVER_PORT=50000\nIMEX_CMD_BIND_INTERFACE_IP=\n' > $root/etc/nvidia-imex/config.cfg
+    printf '[Service]\nExecStart=/usr/bin/nvidia-imex\n[Install]\nWantedBy=multi-user.target\n' \
+        > $root/usr/lib/systemd/system/nvidia-imex.service
+    stand_in_deb /srv/imex nvidia-imex "$(cat /etc/lab/driver-version)-1"
+    stand_in_deb /srv/imex nvidia-imex 999.1-1
+    offer /srv/imex
+}
+
 # A GPU image's driver under Ubuntu's names, with prebuilt modules. A security pocket offers newer ones, and a kernel.
 packaged_driver() {
     version=$(cat /etc/lab/driver-version) pocket=/srv/security
@@ -73,13 +98,7 @@ packaged_driver() {
         stand_in_deb $pocket "$name" 6.8.0-2.2
     done
     dpkg --install $pocket/*_"$version"-*.deb $pocket/*_6.8.0-1.*.deb
-    for file in $pocket/*.deb; do
-        dpkg-deb --field "$file"
-        printf 'Filename: %s\nSize: %s\nSHA256: %s\n\n' "${file##*/}" "$(wc -c < "$file")" "$(sha256sum < "$file" | cut -c -64)"
-    done > $pocket/Packages
-    printf 'Origin: Ubuntu\nDate: %s\nSHA256:\n %s %s Packages\n' "$(date -Ru)" "$(sha256sum < $pocket/Packages | cut -c -64)" \
-        "$(wc -c < $pocket/Packages)" > $pocket/Release
-    echo "deb [trusted=yes] file:$pocket ./" > /etc/apt/sources.list.d/security.list
+    offer $pocket
     echo 'Unattended-Upgrade::Origins-Pattern { "origin=Ubuntu"; };' > /etc/apt/apt.conf.d/60lab
 }
 

@@ -49,3 +49,18 @@ nvmlReturn_t nvmlDeviceGetNvLinkRemoteDeviceType(nvmlDevice_t device, unsigned l
 		*type = strcmp(far_end, SWITCH_BUS_ID) ? NVML_NVLINK_DEVICE_TYPE_GPU : NVML_NVLINK_DEVICE_TYPE_SWITCH;
 	return result;
 }
+
+/* A test puts a host into a domain by writing its number to this file. Without one, it answers as an HGX H100. */
+nvmlReturn_t nvmlDeviceGetGpuFabricInfoV(nvmlDevice_t device, nvmlGpuFabricInfoV_t *info)
+{
+	if (info->version != nvmlGpuFabricInfo_v2)
+		return NVML_ERROR_ARGUMENT_VERSION_MISMATCH;
+	*info = (nvmlGpuFabricInfoV_t){ .version = info->version, .state = NVML_GPU_FABRIC_STATE_COMPLETED };
+	FILE *file = fopen("/var/lib/lab-nvlink-domain", "r");
+	if (file) {
+		if (fscanf(file, "%u", &info->cliqueId) == 1)
+			memset(info->clusterUuid, 0x72, sizeof(info->clusterUuid));
+		fclose(file);
+	}
+	return NVML_SUCCESS;
+}
