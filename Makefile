@@ -14,7 +14,7 @@ FLEET ?= examples/slurmd-C.txt
 SCENARIOS := default soak
 OTHER_SCENARIOS := single-node lifecycle
 SLOW_SCENARIOS := operations localhost awx installed air-gap image any-os disks mig nvlink adoption upgrade jobs drift monitoring fabric
-OTHER_SLOW_SCENARIOS := faults mixed-fleet gpu-stack driver driver-sources vm nfs across-nodes repair research-group
+OTHER_SLOW_SCENARIOS := faults mixed-fleet gpu-stack driver driver-sources vm nfs across-nodes repair research-group directory two-controllers
 
 help:
 	@echo 'make setup     install Ansible into .venv'

@@ -305,6 +305,14 @@ job_templates:
       credentials: [*credential]
 
   - <<: *job
+    name: gpuhpc failover
+    natural_key: {type: job_template, name: gpuhpc failover, organization: *organization}
+    description: Lets the backup controller take over and the primary take back, under a test job.
+    playbook: playbooks/failover.yml
+    related:
+      credentials: [*credential]
+
+  - <<: *job
     name: gpuhpc repair
     natural_key: {type: job_template, name: gpuhpc repair, organization: *organization}
     description: Takes the nodes of the limit out of service, or validates and resumes them.

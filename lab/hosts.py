@@ -67,8 +67,8 @@ def describe_hardware(host: sites.Host, variables: Mapping[str, str]) -> Path:
     """Writes the folder that the host sees as /etc/lab."""
     folder = RUNNING / "hosts" / host.name
     shutil.copytree(RUNNING / "simulator", folder)
-    for script in ("boot.sh", "hardware.sh", "infiniband.sh", "run-current-kernel.sh", "site-services.sh", "untidy.sh"):
-        shutil.copy(LAB / script, folder)
+    for script in set(LAB.glob("*.sh")) - {LAB / "check-machine.sh"}:
+        shutil.copy(script, folder)
     shutil.copy(NVML_HEADERS / "libcuda.so.1", folder)
     (folder / "kernel").write_text(host.kernel and f"{host.kernel}\n")
     (folder / "features").write_text("".join(f"{feature}\n" for feature in host.features))
@@ -102,6 +102,8 @@ def start(host: sites.Host, address: str, variables: Mapping[str, str], image: s
     minors = gpus.device_minors(host.gpus)
     devices = [f"--device-cgroup-rule=c {machine.GPU_DEVICE_MAJOR}:{minor} rwm" for minor in minors]
     devices += ["--device-cgroup-rule=c 10:229 rwm"] * ("fuse" in host.features)
+    # Its unit asks for that.
+    devices += ["--cap-add=DAC_READ_SEARCH"] * ("sssd" in host.features)
     if host.ephemeral_disk:
         # lsblk lists nothing without that folder, which holds no device file.
         devices += [f"--device={attach_ephemeral_disk(host)}", "--security-opt=unmask=/sys/dev/block"]
@@ -224,10 +226,13 @@ def power(name: str, is_on: bool) -> None:
         wait_for_port(overlay()[name]["ansible_host"], 22, name)
 
 
-def crash(name: str) -> None:
-    """Cuts the power, and starts the host again."""
+def cut_power(name: str) -> None:
     podman("kill", f"{PREFIX}-{name}")
     podman("wait", f"{PREFIX}-{name}")
+
+
+def crash(name: str) -> None:
+    cut_power(name)
     power(name, True)
 
 

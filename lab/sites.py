@@ -31,7 +31,7 @@ class Host:
     cpus: str = ""
     # For Slurm to see in place of this machine's.
     memory_gb: int = 0
-    # Of nouveau, nvswitch, nvlink5, infiniband, secure-boot, fuse, and passthrough, under which no GPU can be reset.
+    # Of nouveau, nvswitch, nvlink5, infiniband, secure-boot, fuse, sssd, and passthrough, which forbids GPU resets.
     features: list[str] = field(default_factory=list)
     # InfiniBand adapters that ibsim knows: each has a `switch` and its `port`, and perhaps the `gpus` near it.
     adapters: list[dict[str, Any]] = field(default_factory=list)

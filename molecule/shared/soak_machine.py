@@ -1,7 +1,5 @@
 """Submits jobs, and changes and disturbs the cluster at random. After every step, no job may have come to harm."""
 
-import copy
-import json
 import os
 import re
 import signal
@@ -10,74 +8,29 @@ import time
 from collections import Counter
 from contextlib import contextmanager, suppress
 
+import pair_site
 import soak_model as model
-from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 from jobs_site import (
     FOLDER,
-    INVENTORY,
     NODES,
     RECORDS,
     USERS,
     directly,
-    empty_the_queue,
     field,
     fingerprint,
     root,
     try_as,
     try_to_submit,
 )
+from soak_changes import CHANGES, MANNERS, START, edited
 from support import host, node_state, wait_until
 
 from lab.commands import playbook_command
 from lab.paths import REPO
 
-RULES_PER_ROUND = 25
-# A playbook or a crash takes as long as many other steps.
-STEPS_BETWEEN_SLOW_ONES = 80
-PLAIN_NODE = {"node_conf": {}, "gpu_aliases": {}, "reserved_memory_mb": None, "is_compute": True}
-START = {
-    # Ended jobs would soon fill a small MaxJobCount.
-    "slurm_conf": {"Licenses": "solver:2", "MinJobAge": 20},
-    "partitions": {"all": {}, "spare": {}, "short": {"MaxTime": "2:00:00", "max_gpus_per_job": 1}},
-    "accounts": {},
-    "qos": {},
-    # The users who were taken out.
-    "former": [],
-    "nodes": {name: {**PLAIN_NODE, "groups": ["second" if name == "n2" else "first"]} for name in NODES},
-}
 DEAD_ENDS = ("InvalidAccount", "InvalidQOS", "JobHeldAdmin", "launch failed requeued held")
-MANNERS = st.fixed_dictionaries(
-    {
-        "check_first": st.sampled_from([False, False, False, True]),
-        "consents": st.booleans(),
-        "kill_after": model.rarely(0.4, 1.0, 2.0, 4.0),
-        "outage": model.rarely(("ctl", "slurmctld"), ("ctl", "slurmdbd"), ("ctl", "mariadb"), ("n1", "slurmd")),
-    }
-)
-CHANGES = st.one_of(
-    st.tuples(st.just("slurm_conf"), model.SETTING_CHANGES),
-    st.tuples(st.just("partitions"), st.tuples(st.sampled_from(model.PARTITIONS), model.PARTITION_SETTINGS)),
-    st.tuples(st.just("nodes"), st.tuples(st.sampled_from(NODES), model.NODE_CHANGES)),
-    st.tuples(st.just("accounts"), model.ACCOUNTS),
-    st.tuples(st.just("qos"), model.QOS),
-    st.tuples(st.just("former"), st.sampled_from([["bob"], ["bob"], []])),
-)
-POLICY = ("accounts", "qos", "former")
-
-
-def edited(wanted, change):
-    wanted, (kind, value) = copy.deepcopy(wanted), change
-    if kind in POLICY:
-        wanted[kind] = value
-    elif kind == "nodes":
-        wanted[kind][value[0]].update([value[1]])
-    elif value[1] is None:
-        wanted[kind].pop(value[0], None)
-    else:
-        wanted[kind][value[0]] = value[1]
-    return wanted
 
 
 @contextmanager
@@ -87,68 +40,6 @@ def without(outage):
     yield
     if outage:
         root(f"systemctl start {outage[1]}", outage[0])
-
-
-class Soak:
-    def __init__(self, steps, off=()):
-        self.steps, self.off, self.done, self.last_slow_step, self.counts = steps, list(off), 0, 0, Counter()
-        self.failure = None
-        self.records = {name: json.loads(root(f"cat {RECORDS}/nodes/{name}.json")) for name in NODES}
-
-    def request(self, wanted):
-        nodes = []
-        for name, own in wanted["nodes"].items():
-            record = {key: value for key, value in self.records[name].items() if key != "format"}
-            settings = {key: value for key, value in own.items() if key != "is_compute"}
-            nodes.append(
-                {**record, "wanted": record["wanted"] | settings, **({} if own["is_compute"] else {"found": {}})}
-            )
-        cluster = {key: wanted[key] for key in ("slurm_conf", "partitions")}
-        return {"cluster": cluster, "nodes": nodes, **{key: wanted[key] for key in POLICY}, "off": self.off}
-
-    def settle(self, wanted):
-        """The next plain run, which must change nothing."""
-        computes = [name for name, own in wanted["nodes"].items() if own["is_compute"]]
-        for name in root("sinfo --noheader --Node --states=UNKNOWN,NO_RESPOND,DOWN --format=%N | sort -u").split():
-            model.restart_slurmd(name)
-        answer = directly(**self.request(wanted), awaited=computes)
-        assert answer.get("changed") is False, answer
-
-    def start_afresh(self, wanted=START):
-        empty_the_queue()
-        assert "refusal" not in (answer := directly(**self.request(wanted))), answer
-        # Jobs whose loss was accepted stay active in the database.
-        if "Runaway jobs are" in root("yes | sacctmgr show runawayjobs"):
-            self.counts["runaway jobs ended"] += 1
-            directly(**self.request(wanted))
-        self.settle(wanted)
-
-    @contextmanager
-    def until_a_failure(self):
-        """Hypothesis would replay a failure, on a cluster that has moved on, and report only that it is flaky."""
-        try:
-            yield
-        except AssertionError as failure:
-            self.failure = failure
-
-    def run(self, first_seed):
-        options = settings(
-            # The first is the simplest, and later ones would be mutations of the second.
-            max_examples=2,
-            stateful_step_count=RULES_PER_ROUND,
-            deadline=None,
-            database=None,
-            phases=[Phase.generate],
-            suppress_health_check=list(HealthCheck),
-        )
-        number = first_seed
-        while self.done < self.steps:
-            print(f"seed {number}")
-            run_state_machine_as_test(seed(number)(lambda: Machine(self)), settings=options)
-            if self.failure:
-                raise self.failure
-            number += 1
-        print(f"{self.done} steps: {dict(sorted(self.counts.items()))}")
 
 
 class Machine(RuleBasedStateMachine):
@@ -310,7 +201,7 @@ class Machine(RuleBasedStateMachine):
         return True
 
     def is_slow_step_due(self):
-        if self.soak.done - self.soak.last_slow_step < STEPS_BETWEEN_SLOW_ONES:
+        if self.soak.done - self.soak.last_slow_step < self.soak.steps_between_slow_ones:
             return False
         self.soak.last_slow_step = self.soak.done
         return True
@@ -322,6 +213,21 @@ class Machine(RuleBasedStateMachine):
         # Those that ran there, or were sent there while it was down.
         self.excuse(root(f"squeue --noheader --states=all --nodelist={name} --Format=JobID:").split())
         root(f"scancel --nodelist={name}")
+        self.soak.settle(self.wanted)
+        return True
+
+    def fail_over(self, wish):
+        if not self.is_slow_step_due():
+            return False
+        pair_site.await_both()
+        # What the primary has done in its last five seconds is lost.
+        root("sleep 6 && systemctl kill --signal=KILL slurmctld && systemctl stop slurmctld")
+        pair_site.await_active("ctl2")
+        self.look()
+        self.submit(wish)
+        self.look()
+        root("systemctl start slurmctld")
+        pair_site.await_both()
         self.soak.settle(self.wanted)
         return True
 
@@ -377,7 +283,12 @@ class Machine(RuleBasedStateMachine):
         variables = {"slurm_conf": wanted["slurm_conf"], "slurm_partitions": partitions, "users_local": users}
         variables["accounting_qos"] = wanted["qos"]
         command, environment = playbook_command(
-            INVENTORY, "site.yml", "--limit=ctl", f"--tags={tags}", accounting_accounts=wanted["accounts"], **variables
+            self.soak.inventory,
+            "site.yml",
+            "--limit=ctl",
+            f"--tags={tags}",
+            accounting_accounts=wanted["accounts"],
+            **variables,
         )
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         with subprocess.Popen(command, cwd=REPO, env=environment, start_new_session=True, **quiet) as process:
@@ -431,6 +342,13 @@ class Machine(RuleBasedStateMachine):
             self.step("crash", self.crash, name)
         else:
             self.step("playbook", self.play, change, tags, kill_after)
+
+    @precondition(lambda self: self.soak.has_backup)
+    @rule(wishes=st.lists(model.WISHES, min_size=4, max_size=7))
+    def submit_and_lose_the_primary(self, wishes):
+        for wish in wishes[1:]:
+            self.step("submit", self.submit, wish)
+        self.step("failover", self.fail_over, wishes[0])
 
     def teardown(self):
         if self.has_begun and not self.soak.failure:

@@ -2,7 +2,7 @@
 
 import pytest
 from jobs_site import empty_the_queue, run
-from soak_machine import Soak
+from soak_run import Soak
 
 
 def test_property_test_fails_without_the_rules_and_the_rehearsal():

@@ -93,7 +93,10 @@ def test_key_is_rotated():
 def test_lost_controller_is_restored(tmp_path):
     assert run("backup", backup_dest=str(tmp_path)).status == 0
     [archive] = tmp_path.iterdir()
+    later = int(as_user("ctl", "srun --nodelist=n2 --mem=100M printenv SLURM_JOB_ID"))
     hosts.reimage("lifecycle", "ctl")
-    assert (run("restore", restore_file=str(archive)).status, sinfo("--format=%N")) == (0, "n[1-2]")
+    assert f"the jobs {later} started after the backup" in summary(run("restore", restore_file=str(archive)))
+    assert sinfo("--format=%N") == "n[1-2]"
+    assert int(as_user("ctl", "srun --nodelist=n2 --mem=100M printenv SLURM_JOB_ID")) >= later + 100000
     again = run("site")
     assert (again.status, again.total("changed")) == (0, 0)

@@ -2,7 +2,7 @@
 
 import os
 
-from soak_machine import Soak
+from soak_run import Soak
 
 
 def test_no_step_harms_a_job():

@@ -5,7 +5,7 @@
     common_playbook: playbooks/adopt.yml
 
 - name: Take the cluster over
-  hosts: "{{ ['slurm_controller', 'slurm_compute', 'slurm_login'] | select('in', groups) | list }}"
+  hosts: "{{ ['slurm_controller', 'slurm_backup_controller', 'slurm_compute', 'slurm_login'] | select('in', groups) | list }}"
   gather_facts: false
   become: true
   any_errors_fatal: true

@@ -5,7 +5,7 @@
     common_playbook: playbooks/rotate_key.yml
 
 - name: Rotate the munge key
-  hosts: "{{ ['slurm_controller', 'slurm_compute', 'slurm_login'] | select('in', groups) | list }}"
+  hosts: "{{ ['slurm_controller', 'slurm_backup_controller', 'slurm_compute', 'slurm_login'] | select('in', groups) | list }}"
   gather_facts: false
   become: true
   vars:

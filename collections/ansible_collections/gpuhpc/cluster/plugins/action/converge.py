@@ -14,7 +14,11 @@ from ..plugin_utils._roles.converge import Converger
 from ..plugin_utils._roles.host_calls import CallError, HostCalls
 from ..plugin_utils._roles.scope import Scope
 
-OPTIONS = {"parts": {"type": "list", "elements": "str"}, "remove": {"type": "bool", "default": False}}
+OPTIONS = {
+    "parts": {"type": "list", "elements": "str"},
+    "remove": {"type": "bool", "default": False},
+    "tell": {"type": "bool", "default": True},
+}
 
 
 class ActionModule(ActionBase):
@@ -35,7 +39,7 @@ class ActionModule(ActionBase):
         options, calls = self.validate_argument_spec(OPTIONS)[1], HostCalls(self, task_vars)
         try:
             declaration = declarations.load(Path(task_vars["role_path"]).name)
-            converger = Converger(calls, Scope(declaration, self._templar, task_vars))
+            converger = Converger(calls, Scope(declaration, self._templar, task_vars), options["tell"])
             self.converge(converger, options["parts"], options["remove"])
         except CallError as error:
             return calls.total(error.result)

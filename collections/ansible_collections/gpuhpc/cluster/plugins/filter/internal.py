@@ -24,7 +24,16 @@ from ..plugin_utils._builds import (
     validation_programs,
 )
 from ..plugin_utils._gpu_stack import cuda_choice, driver_plan, fleet
-from ..plugin_utils._inventory import addressing, fabric_maps, fact_packing, naming, saved_nodes, user_setting
+from ..plugin_utils._inventory import (
+    addressing,
+    backup_controller,
+    directory_setting,
+    fabric_maps,
+    fact_packing,
+    naming,
+    saved_nodes,
+    user_setting,
+)
 from ..plugin_utils._inventory.site import cluster_members
 from ..plugin_utils._maintenance import maintenance_plan
 from ..plugin_utils._mig import mig_setting
@@ -112,6 +121,7 @@ class FilterModule:
             "_alertmanager_settings": alertmanager.settings,
             "_apptainer_files": container_packages.apptainer,
             "_as_list": as_list,
+            "_backup_controller": backup_controller.for_record,
             "_bare_checksum": build_inputs.bare_checksum,
             "_builders": builders,
             "_bundled": source_checks.resolve,
@@ -120,6 +130,7 @@ class FilterModule:
             "_configuration_reports": run_summary.of_configuration,
             "_container_downloads": container_packages.downloads,
             "_cuda_series": cuda_choice.series_name,
+            "_directory_keys": directory_setting.sssd_keys,
             "_driver_plan": as_dict(driver_plan.decide),
             "_enroot_files": container_packages.enroot,
             "_fleet": summarize_fleet,
@@ -137,6 +148,7 @@ class FilterModule:
             "_next_mapper": fabric_maps.next_mapper,
             "_nfs_shares": sharing_checks.shares,
             "_nvlink_summary": nvlink.summary,
+            "_pem": directory_setting.pem,
             "_policy_keys": accounting_settings.slurm_keys,
             "_pyxis_files": container_packages.pyxis,
             "_qos": qos_settings.parse,

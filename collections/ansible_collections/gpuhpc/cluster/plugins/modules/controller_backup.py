@@ -24,6 +24,19 @@ options:
     type: list
     elements: str
     default: []
+  started_jobs:
+    description: The ids of the jobs that the nodes have started lately.
+    type: list
+    elements: str
+    default: []
+  end_jobs:
+    description: Restore although the backup does not know some of O(jobs_on_nodes).
+    type: bool
+    default: false
+  job_id_margin:
+    description: How far above the last known id the next job's lies.
+    type: int
+    default: 100000
 """
 
 EXAMPLES = """
@@ -33,6 +46,7 @@ EXAMPLES = """
 """
 
 RETURN = """
+summary: {description: What is lost., returned: after a restore, type: list, elements: str}
 path: {description: The new archive., returned: after a backup, type: str}
 """
 
@@ -42,14 +56,15 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module_main import finish
-from ..module_utils._lifecycle import backups
+from ..module_utils._lifecycle import backups, restoring
 from ..module_utils._slurm.slurmctld import Slurmctld
 
 
 def act(module: Any) -> dict[str, Any]:
     options = module.params
     if options["restore"]:
-        return {"changed": backups.restore(Path(options["restore"]), options["jobs_on_nodes"], module.check_mode)}
+        jobs = restoring.NodesJobs(options["jobs_on_nodes"], options["started_jobs"], options["end_jobs"])
+        return restoring.restore(Path(options["restore"]), jobs, options["job_id_margin"], module.check_mode)
     if module.check_mode:
         return {"changed": True}
     return {"changed": True, "path": str(backups.write(Path(options["folder"]), Slurmctld()))}
@@ -60,6 +75,9 @@ def main() -> None:
         "folder": {"type": "path"},
         "restore": {"type": "path"},
         "jobs_on_nodes": {"type": "list", "elements": "str", "default": []},
+        "started_jobs": {"type": "list", "elements": "str", "default": []},
+        "end_jobs": {"type": "bool", "default": False},
+        "job_id_margin": {"type": "int", "default": 100000},
     }
     one = [("folder", "restore")]
     finish(AnsibleModule(options, required_one_of=one, mutually_exclusive=one, supports_check_mode=True), act)

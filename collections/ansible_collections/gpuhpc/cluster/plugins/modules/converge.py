@@ -16,6 +16,10 @@ options:
     description: Which, in their order. By default all that concern the host.
     type: list
     elements: str
+  tell:
+    description: Whether the run's summary tells of the changes.
+    type: bool
+    default: true
   remove:
     description: Whether to stop their units and remove their files instead.
     type: bool

@@ -30,6 +30,7 @@ options:
       cgroup_conf: {description: Keys merged over cgroup.conf., type: dict, default: {}}
       partitions: {description: Each partition's C(groups) and Slurm keys by its name., type: dict, required: true}
       extra_files: {description: The text of further files beside slurm.conf by name., type: dict, default: {}}
+      backup_controller: {description: "Its C(hostname) and C(address), and the shared C(folder).", type: dict}
       topology: {description: As C(slurm_topology)., type: str, choices: [auto, generate, none], default: auto}
       wants_imex: {description: Whether NVLink domains that span nodes get IMEX., type: bool, default: true}
   partitions:
@@ -75,6 +76,7 @@ lost_jobs: {description: The value for O(accept_job_loss)., returned: on that re
 expected: {description: What the health check holds each given node against., returned: success, type: dict}
 has_new_sources: {description: Whether the firewalls must let more in., returned: success, type: bool}
 controller_address: {description: Where nodes reach slurmctld., returned: success, type: str}
+controller_addresses: {description: "That, and the backup's.", returned: success, type: list, elements: str}
 imex_addresses: {description: The nodes that run IMEX., returned: success, type: list, elements: str}
 host_count: {description: How many hosts have a record., returned: success, type: int}
 hosts_lines: {description: The cluster's lines for /etc/hosts., returned: success, type: list, elements: str}

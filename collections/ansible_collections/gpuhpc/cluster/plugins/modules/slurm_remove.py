@@ -72,6 +72,11 @@ def remove(module: Any) -> dict[str, Any]:
     names = removal.resolve(options["hosts"], records, [*nodes, *options["inventory"]])
     if any(records[name]["address"] == cluster["controller"]["address"] for name in names & records.keys()):
         raise ClusterError("The controller cannot be removed. To end its jobs, take it out of slurm_compute instead.")
+    backup = cluster.get("backup_controller")
+    if backup and any(records[name]["address"] == backup["address"] for name in names & records.keys()):
+        raise ClusterError(
+            "That is the backup controller. Take it out of slurm_backup_controller, and run site.yml first."
+        )
     if nodes.keys() <= names:
         raise ClusterError("Slurm needs one node. Add another first, or use playbooks/uninstall.yml.")
     consent = Consent(job_losses.parse_ids(options["accept_job_loss"]), options["strand_jobs"])

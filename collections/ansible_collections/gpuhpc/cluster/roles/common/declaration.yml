@@ -8,6 +8,8 @@ survey:
   values:
     common_controller: "{{ common_controller }}"
     common_is_controller: "{{ common_is_controller }}"
+    common_backup_controller: "{{ common_backup_controller }}"
+    common_runs_slurmctld: "{{ common_runs_slurmctld }}"
     common_is_compute: "{{ common_is_compute }}"
     common_is_login: "{{ common_is_login }}"
     common_is_check: "{{ common_is_check }}"

@@ -1,6 +1,6 @@
 ---
 title: Health check
-when: common_is_compute | bool or common_is_controller
+when: common_is_compute | bool or common_runs_slurmctld or _health_services_left | length > 0
 slurm_keys:
   when: health_enabled | bool and health_requeue | bool
   # Otherwise a requeued job overwrites what it has printed.
@@ -23,7 +23,7 @@ parts:
     units: [{name: gpuhpc-health, files: [/usr/local/sbin/gpuhpc-node, /etc/systemd/system/gpuhpc-health.service]}]
     leaves: [/var/lib/gpuhpc/incident.json]
   coordinator:
-    when: health_enabled | bool and common_is_controller
+    when: health_enabled | bool and common_runs_slurmctld
     node_program: true
     files:
       - {dest: /etc/gpuhpc/repair.json, content: "{{ _health_controller_settings | to_nice_json }}\n", mode: "0600", secret: true}
@@ -32,4 +32,6 @@ parts:
   no_check:
     when: not health_enabled | bool
     absent: "{{ _health_files + ([health_metrics_folder ~ '/gpuhpc.prom'] if health_metrics_folder else []) }}"
-    pending: _health_services_left | length > 0
+  unwanted:
+    when: _health_services_left | length > 0
+    pending: true

@@ -1,6 +1,6 @@
 ---
 title: Mail
-when: common_is_controller
+when: common_runs_slurmctld
 slurm_keys:
   when: mail_relay | length > 0
   MailProg: /usr/local/sbin/gpuhpc-mail

@@ -36,7 +36,7 @@ parts:
     files:
       - {src: logrotate.j2, dest: /etc/logrotate.d/gpuhpc-slurm, uninstall: keep}
       - {src: needrestart/gpuhpc.conf, dest: /etc/needrestart/conf.d/, when: common_os.family == 'Debian'}
-      - {src: slurmctld/gpuhpc.conf, dest: /etc/systemd/system/slurmctld.service.d/, when: common_is_controller}
+      - {src: slurmctld/gpuhpc.conf, dest: /etc/systemd/system/slurmctld.service.d/, when: common_runs_slurmctld}
   program:
     when: common_is_compute | bool or slurm_manage_hosts_file | bool or _slurm_admits_jobs
     node_program: true

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, TypedDict
 
-from .record_types import Controller
+from .record_types import BackupController, Controller
 
 
 class System(TypedDict):
@@ -103,6 +103,7 @@ class HostFacts(TypedDict):
     slurm_account: dict[str, Any]
     system_groups: list[str]
     directory_service: str | None
+    has_own_sssd: bool
     local_home: str | None
     has_nfs_home: bool
 
@@ -133,5 +134,7 @@ class HostFacts(TypedDict):
     kept_settings: dict[str, Any]
     takeover: dict[str, Any] | None
     recorded_controller: Controller | None
+    recorded_backup: BackupController | None
+    lacks_shared_folder: bool
     recorded_hosts: dict[str, RecordedHost]
     known_nodes: list[str]

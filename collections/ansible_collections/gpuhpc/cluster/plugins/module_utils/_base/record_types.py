@@ -85,7 +85,15 @@ class Controller(TypedDict):
     address: str
 
 
+class BackupController(Controller):
+    # On the storage that both controllers mount.
+    folder: str
+
+
 class LaterClusterKeys(TypedDict, total=False):
+    backup_controller: BackupController | None
+    # Raised by a restore.
+    first_job_id: int
     # The variables slurm_topology and imex_enabled.
     topology: str
     wants_imex: bool

@@ -9,6 +9,7 @@ from typing import Any
 from .._accounting import accounting_settings
 from .._base import file_set
 from .._base.runner import attempt
+from .._directory import login_files
 from .._users import user_record
 
 LOCAL_SOURCES = {"files", "compat", "systemd", "altfiles", "db"}
@@ -38,6 +39,7 @@ def read(calendar: str | None) -> dict[str, Any]:
     nsswitch = file_set.read(Path("/etc/nsswitch.conf")) or ""
     return {
         "directory_service": directory_source(nsswitch, any(Path("/etc/sssd").rglob("*.conf"))),
+        "has_own_sssd": any(Path("/etc/sssd").rglob("*.conf")) and not login_files.is_sssd_ours(),
         "system_groups": system_groups(),
         "understands_calendar": not calendar or attempt(["systemd-analyze", "calendar", "--", calendar]).ok,
         "has_accounting": accounting_settings.PATH.exists(),

@@ -1,7 +1,8 @@
-"""Packs all that a controller knows into one archive, and unpacks it on a fresh host."""
+"""Packs all that a controller knows into one archive."""
 
 from __future__ import annotations
 
+import re
 import shutil
 import tempfile
 import time
@@ -14,6 +15,7 @@ from .._base.errors import ClusterError
 from .._base.formats import Format
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
+from .._failover import pair
 from .._rehearsal.state_copy import SAVE_SECONDS
 from .._slurm import host_slurm, munge_keys, recovery
 from .._slurm.slurmctld import Slurmctld
@@ -56,6 +58,11 @@ def pack(folder: Path, prefix: str, paths: Iterable[Path], staged: Mapping[Path,
     raise ClusterError(f"No whole backup could be written to {folder}: {result.output[-500:]}")
 
 
+def next_job_id() -> int | None:
+    found = re.search(r"^NEXT_JOB_ID\s*=\s*(\d+)", attempt(["scontrol", "show", "config"]).stdout, re.MULTILINE)
+    return int(found[1]) if found else None
+
+
 def write(folder: Path, slurm: Slurmctld, prefix: str = "controller") -> Path:
     store, slurm_conf = RecordStore(), Path(host_slurm.CONFIGURATIONS[0])
     if not store.read_cluster():
@@ -66,11 +73,17 @@ def write(folder: Path, slurm: Slurmctld, prefix: str = "controller") -> Path:
         queue, asked = slurm.queue(), time.monotonic()
         running = [job.id for job in queue or [] if job.nodes]
         staged = {MANIFEST: Path(work, MANIFEST.name)}
-        staged[MANIFEST].write_text(FORMAT.serialize({"kept": host_slurm.kept_settings(), "running_jobs": running}))
+        manifest: dict[str, Any] = {"kept": host_slurm.kept_settings(), "running_jobs": running}
+        manifest |= {"next_job_id": next_job_id() if queue is not None else None}
+        if member := pair.read():
+            manifest["shared_folder"] = str(member.folder)
+        staged[MANIFEST].write_text(FORMAT.serialize(manifest))
         if accounting_settings.PATH.exists():
             staged[recovery.DUMP] = database_dumps.write({**accounting_settings.read(), "dump_folder": work}, "dump")
         time.sleep(0 if queue is None else max(asked + SAVE_SECONDS - time.monotonic(), 0))
-        paths = [store.folder, slurm_conf.parent, KEY, accounting_settings.PATH, database.CLIENT_FILE, state]
+        # With two controllers, the first is a link to the second.
+        records = dict.fromkeys([store.folder, store.folder.resolve()])
+        paths = [*records, slurm_conf.parent, KEY, accounting_settings.PATH, database.CLIENT_FILE, state]
         return pack(folder, prefix, paths, staged, [state / "job_state", state / "node_state"])
 
 
@@ -80,22 +93,3 @@ def read_manifest(archive: Path) -> dict[str, Any]:
     if not result.ok:
         raise ClusterError(f"restore_file is no whole backup of playbooks/backup.yml: {result.stderr.strip()[-300:]}")
     return FORMAT.parse(result.stdout, "in restore_file")
-
-
-def restore(archive: Path, jobs_on_nodes: Iterable[str], check_mode: bool) -> bool:
-    manifest, marker = read_manifest(archive), recovery.read()
-    if host_slurm.configuration() and not marker:
-        raise ClusterError("This controller has a cluster, which a restore would overwrite. Use a fresh host.")
-    if unknown := sorted(set(jobs_on_nodes) - set(manifest["running_jobs"]), key=int):
-        raise ClusterError(
-            f"The nodes run jobs that started after the backup, and slurmctld would end them: {', '.join(unknown)}. "
-            "Wait until they have ended, or consent with -e restore_end_jobs=true."
-        )
-    if marker and marker["is_complete"] and Slurmctld().is_running():
-        return False
-    if not check_mode:
-        recovery.write("playbooks/restore.yml", manifest["kept"], is_complete=False)
-        command = ["tar", "--extract", "--numeric-owner", "--directory=/", f"--exclude={inside(MANIFEST)}"]
-        run([*command, f"--file={archive}"], timeout=TAR_SECONDS)
-        recovery.write("playbooks/restore.yml", manifest["kept"], is_complete=True)
-    return True

@@ -13,6 +13,7 @@ from .._base.errors import ClusterError
 from .._base.file_set import FileSet
 from .._base.record_types import ClusterRecord, Found, HostRecord
 from .._base.records import CLUSTER_FORMAT, HOST_FORMAT, RecordStore
+from .._failover import state_move
 from .._slurm import change_guards, job_updates, missed_changes
 from .._slurm.change_guards import differing, reshaped_nodes
 from .._slurm.slurmctld import Slurmctld
@@ -97,7 +98,9 @@ class ClusterChange:
     def spare_jobs(self, new_settings: Settings, in_run: Collection[str]) -> None:
         """Keeps the old line of each busy node. Our lock does not stop the scheduler: drain, then look again."""
         jobs = self.slurm.jobs()
-        change_guards.refuse_harm(self.old_settings, new_settings, jobs)
+        # The one change of StateSaveLocation that loses no job, because the state goes along.
+        moved = ["StateSaveLocation"] if state_move.between(self.old_settings, new_settings) else []
+        change_guards.refuse_harm(self.old_settings, new_settings, jobs, moved)
         self.refuse_to_split(new_settings, in_run, None if jobs is None else jobs.nodes)
         new_shapes = change_guards.configured_shapes(new_settings)
         unrecorded = self.old_shapes.keys() - self.old_records.keys()
@@ -153,13 +156,19 @@ class ClusterChange:
         action = "nothing" if not must_load else "restart" if restart or not was_running else "reconfigure"
         if must_load and (folder := self.state_folder()):
             change_guards.refuse_full_disk(folder)
+        if move := state_move.between(self.old_settings, new_settings):
+            move.refuse_to_replace()
         if self.check_mode:
             return action
         if must_load and not marker.exists():
             file_set.write_together({marker: file_set.read(self.conf_dir / "slurm.conf") or ""})
-        changes.install()
+        if not move:
+            changes.install()
         if must_load:
             try:
+                if move:
+                    move.begin()
+                    changes.install()
                 self.slurm.load(new_settings, restart)
             except ClusterError as error:
                 changes.restore()
@@ -168,6 +177,8 @@ class ClusterChange:
                     marker.unlink()
                 raise ClusterError(f"{error} The previous files are back; correct the setting and run again.") from None
             marker.unlink()
+        if move:
+            move.finish()
         return action
 
     def has_our_submit_script(self) -> bool:
@@ -269,6 +280,8 @@ class ClusterChange:
         self.records = {name: record for name, record in self.records.items() if name not in removed}
         change_guards.refuse_to_drop(self.old_shapes.keys() - self.records.keys() - set(removed))
         reshaped = reshaped_nodes(self.old_records, self.records)
+        if self.old_cluster and "first_job_id" in self.old_cluster:
+            cluster = {**cluster, "first_job_id": self.old_cluster["first_job_id"]}
         cluster = self.fabric.settled(cluster, self.records)
         files = config_files.render(cluster, self.records)
         differing_shm = self.private_nodes ^ private_shm.nodes_in(files.get(private_shm.NAME))
@@ -311,6 +324,9 @@ class ClusterChange:
             "expected": {name: node_manifest.expected(record["found"]) for name, record in self.records.items()},
             "has_new_sources": bool(set(sources) - set(cluster_addresses.firewall_sources(self.old_records))),
             "controller_address": cluster["controller"]["address"],
+            "controller_addresses": [
+                each["address"] for each in (cluster["controller"], cluster.get("backup_controller")) if each
+            ],
             "imex_addresses": [address for own in cluster.get("imex_peers", {}).values() for address in own],
             "host_count": len(self.records),
             "hosts_lines": cluster_addresses.hosts_lines(self.records),

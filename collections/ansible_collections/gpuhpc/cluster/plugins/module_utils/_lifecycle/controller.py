@@ -12,6 +12,7 @@ from .._base import hostlist
 from .._base.errors import ClusterError
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
+from .._failover import pair
 from .._slurm.slurmctld import OUR_REASON, Slurmctld
 from .maintenance import describe_blockers
 
@@ -39,6 +40,7 @@ def reopen(slurm: Slurmctld, names: Collection[str], reason: str) -> None:
 def stop(slurm: Slurmctld, names: Collection[str], reason: str) -> None:
     if slurm.queue() is not None:
         drain_free(slurm, names, reason)
+    pair.hold_backup()
     for unit in ["slurmctld", *(["slurmdbd"] if has_database() else [])]:
         run(["systemctl", "stop", unit], timeout=600)
 

@@ -14,6 +14,7 @@ from .cluster_change import ClusterChange, Consent
 CLUSTER = {
     **{key: {"type": "dict", "required": True} for key in ("controller", "base_files", "partitions")},
     **{key: {"type": "dict", "default": {}} for key in ("slurm_conf", "cgroup_conf", "extra_files")},
+    "backup_controller": {"type": "dict"},
     "topology": {"type": "str", "choices": ["auto", "generate", "none"], "default": "auto"},
     "wants_imex": {"type": "bool", "default": True},
 }

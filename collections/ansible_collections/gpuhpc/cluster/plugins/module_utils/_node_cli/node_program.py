@@ -110,6 +110,30 @@ def coordinate_repairs() -> None:
     coordinator.run()
 
 
+def guard_controller() -> None:
+    from .._failover import guard
+
+    guard.serve()
+
+
+def check_controller_start() -> None:
+    from .._failover import guard
+
+    guard.refuse_unsafe_start()
+
+
+def claim_gpus() -> None:
+    from .._health import gpu_claims
+
+    gpu_claims.claim(os.environ["SLURM_JOB_ID"], os.environ["SLURM_JOB_GPUS"].split(","))
+
+
+def undo_logins() -> None:
+    from .._directory import login_files
+
+    login_files.undo()
+
+
 def sample_gpus() -> None:
     from .._usage import sampler
 
@@ -218,10 +242,18 @@ def restore_accounting(dump: Path) -> None:
     sys.stdout.write(f"Restored. What the database held before is in {previous}\n")
 
 
-def back_up(folder: Path, keep: int) -> None:
-    from .._lifecycle import daily_backups
+def back_up(folder: Path, keep: int, send: bool) -> None:
+    from .._lifecycle import backup_sending, daily_backups
 
-    sys.stdout.write(f"{daily_backups.write(folder, keep, Slurmctld())}\n")
+    sys.stdout.write(f"{(archive := daily_backups.write(folder, keep, Slurmctld()))}\n")
+    if send:
+        backup_sending.send(archive)
+
+
+def send_backup(folder: Path) -> None:
+    from .._lifecycle import backup_sending
+
+    backup_sending.send_recent(folder, Slurmctld())
 
 
 def main() -> None:
@@ -240,6 +272,10 @@ def main() -> None:
         (check_after_job, "drain this node if the job leaves a fault; Slurm runs it"),
         (watch_gpus, "find the GPUs' faults, and cure them; a service runs it"),
         (coordinate_repairs, "give nodes their turn to repair, and tell the admin; a service runs it"),
+        (guard_controller, "stop slurmctld if the shared storage is lost; a service runs it"),
+        (check_controller_start, "refuse a start that could make two active controllers; runs before slurmctld"),
+        (claim_gpus, "wait until no other job has this job's GPUs; Slurm runs it"),
+        (undo_logins, "take back a change of the logins that the admin's login has not proved; a timer runs it"),
         (sample_gpus, "measure the jobs' use of the GPUs; a service runs it"),
         (collect_usage, "store the jobs' use of the GPUs; a service runs it"),
         (end_output, "end a job's output with its use of the GPUs; Slurm runs it"),
@@ -253,7 +289,11 @@ def main() -> None:
     backup = commands.add_parser("back-up", help="back up the controller; a timer runs it")
     backup.add_argument("folder", type=Path)
     backup.add_argument("--keep", type=int, required=True)
+    backup.add_argument("--send", action="store_true", help="to daily_backup_host too")
     backup.set_defaults(action=back_up)
+    recent = commands.add_parser("send-backup", help="back up to daily_backup_host alone; a timer runs it")
+    recent.add_argument("folder", type=Path)
+    recent.set_defaults(action=send_backup)
     health = commands.add_parser("health", help="drain or resume this node; /etc/slurm/hooks/health runs it")
     health.add_argument("--fatal-xids", type=int, nargs="*", required=True)
     health.add_argument("--seconds", type=int, required=True)

@@ -15,7 +15,7 @@ from .._base import file_set
 from .._base.errors import ClusterError
 from .._base.runner import Result, attempt, search_path
 from .._slurm.slurmctld import complaints
-from .._slurm_conf import conf_text
+from .._slurm_conf import conf_text, controllers
 from . import staged_conf
 from .state_copy import StateCopy
 
@@ -54,7 +54,7 @@ class Throwaway:
         self.state, self.conf, self.is_up = self.folder / "state", self.folder / "conf/slurm.conf", False
         self.enter = self.make_namespaces(stack)
         settings = conf_text.file_settings(files["slurm.conf"])
-        self.port = int((conf_text.value_of(settings, "SlurmctldPort") or "6817").partition("-")[0])
+        self.port = controllers.first_port(settings)
         user = pwd.getpwnam(conf_text.value_of(settings, "SlurmUser") or "root")
         self.folder.chmod(0o755)
         state.write(self.state, user.pw_uid, user.pw_gid)

@@ -10,12 +10,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from .._base import hostlist
+from .._base import hostlist, service_loop
 from .._base.errors import ClusterError
+from .._failover import pair
 from .._health.faults import FATAL
 from .._slurm import job_runs, reservations
 from .._slurm.slurmctld import NodeState, Slurmctld
-from . import gpu_history, head_start, incidents, repair_log, repair_settings, service_loop, stages, trial, turns
+from . import gpu_history, head_start, incidents, repair_log, repair_settings, stages, trial, turns
 from .gpu_history import MOST_FAILURES, WEEK_SECONDS
 from .incidents import Incident
 from .notices import Outbox
@@ -144,6 +145,7 @@ class Coordinator:
 
 
 def run() -> None:
+    pair.await_charge()
     settings = repair_settings.read()
     os.environ.update(settings["proxy"])
     coordinator = Coordinator(Slurmctld(), settings)
@@ -154,5 +156,11 @@ def run() -> None:
             coordinator.save()
         os._exit(0)
 
+    def step() -> None:
+        if not pair.is_in_charge():
+            # The other controller goes on from the log. systemd starts this one again, to wait.
+            os._exit(0)
+        coordinator.step()
+
     signal.signal(signal.SIGTERM, stop)
-    service_loop.forever(coordinator.step, POLL_SECONDS)
+    service_loop.forever(step, POLL_SECONDS)

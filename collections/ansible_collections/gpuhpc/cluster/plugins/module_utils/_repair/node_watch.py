@@ -6,12 +6,13 @@ import os
 import time
 from contextlib import suppress
 
+from .._base import service_loop
 from .._gpu import device_files
 from .._health import gpu_faults, health, health_settings, job_rescue, known_gpus
 from .._health.faults import Fault
 from .._slurm import host_slurm
 from .._slurm.slurmctld import Slurmctld
-from . import incidents, node_repair, service_loop
+from . import incidents, node_repair
 from .node_repair import NodeRepair
 
 # Reading the kernel's log is cheap. NVML is asked less often, for it shares the driver's locks with the jobs.

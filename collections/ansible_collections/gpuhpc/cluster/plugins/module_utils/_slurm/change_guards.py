@@ -35,7 +35,7 @@ def partition_names(settings: Settings) -> set[str]:
     return {line.split()[0] for line in settings.get("partitionname", ("", []))[1]}
 
 
-def refuse_harm(old: Settings, new: Settings, jobs: Jobs | None) -> None:
+def refuse_harm(old: Settings, new: Settings, jobs: Jobs | None, harmless: Collection[str] = ()) -> None:
     """Refuses settings that would lose jobs or state.
 
     `jobs` is None when slurmctld cannot say, and then anything may be in use.
@@ -44,7 +44,8 @@ def refuse_harm(old: Settings, new: Settings, jobs: Jobs | None) -> None:
     if differing(old, new, ["ClusterName"]):
         name = conf_text.value_of(old, "ClusterName")
         raise ClusterError(f"Slurm's saved state belongs to the cluster '{name}'. Keep that name.")
-    if (jobs is None or jobs.partitions) and (keys := differing(old, new, FIXED_WHILE_JOBS_EXIST)):
+    fixed = [key for key in FIXED_WHILE_JOBS_EXIST if key not in harmless]
+    if (jobs is None or jobs.partitions) and (keys := differing(old, new, fixed)):
         raise ClusterError(f"Changing {', '.join(keys)} would lose jobs. {wait}")
     # While slurmctld answers, each job is judged by itself.
     if jobs is None and (removed := partition_names(old) - partition_names(new)):

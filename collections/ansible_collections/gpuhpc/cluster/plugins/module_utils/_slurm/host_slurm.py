@@ -123,6 +123,8 @@ def read() -> dict[str, Any]:
         "slurm_node_name": node_name(),
         "is_login_host": SACKD_SETTINGS.exists(),
         "recorded_controller": cluster and cluster["controller"],
+        "recorded_backup": cluster and cluster.get("backup_controller"),
+        "lacks_shared_folder": store.folder.is_symlink() and not store.folder.exists(),
         "recorded_hosts": {
             name: {
                 "inventory_name": record["inventory_name"],

@@ -11,11 +11,11 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._base import hostlist
+from .._base import file_set, hostlist
 from .._base.errors import ClusterError
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
-from .._slurm_conf import conf_text
+from .._slurm_conf import conf_text, controllers
 from .._slurm_conf.conf_text import Settings
 from . import job_queue, submission_gate
 from .jobs import Job
@@ -30,6 +30,7 @@ HEALTH_REASON = "gpuhpc health: "
 REPAIR_REASON = "gpuhpc repair: "
 REPAIR_UNDER_WAY = "under way"
 LAUNCH_SECONDS = 20
+SLURM_CONF = Path("/etc/slurm/slurm.conf")
 
 
 @dataclass(frozen=True)
@@ -119,13 +120,17 @@ class Slurmctld:
     def is_running(self) -> bool:
         return attempt(["systemctl", "is-active", "slurmctld"]).ok
 
+    def may_answer(self) -> bool:
+        """The backup controller answers for a primary that is stopped."""
+        return self.is_running() or controllers.has_backup(conf_text.file_settings(file_set.read(SLURM_CONF) or ""))
+
     def nodes(self, only: str = "") -> dict[str, NodeState]:
         return parse_nodes(run(["scontrol", "--all", "show", "nodes", *filter(None, [only])]))
 
     def whole_queue(self) -> list[Job] | None:
         """The jobs with the ended ones, or None when slurmctld does not answer."""
         try:
-            return job_queue.read_all() if self.is_running() else None
+            return job_queue.read_all() if self.may_answer() else None
         except ClusterError:
             return None
 
@@ -245,6 +250,9 @@ class NoSlurmctld(Slurmctld):
     """A slurmctld that never runs, for a preview on a machine that need not have Slurm."""
 
     def is_running(self) -> bool:
+        return False
+
+    def may_answer(self) -> bool:
         return False
 
     def check(self, files: Mapping[str, str], conf_dir: Path) -> None:

@@ -11,6 +11,7 @@ from .._base.record_types import ClusterRecord, HostRecord
 from . import (
     cluster_addresses,
     conf_text,
+    controllers,
     fabric_manifest,
     gres_lines,
     job_submit,
@@ -73,7 +74,7 @@ def render(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> dict[st
     namespaces = {} if private_shm.is_the_sites(sites, extras) else private_shm.files(records, merged)
     needed = {**({"JobSubmitPlugins": "lua"} if scripts else {}), **(private_shm.KEYS if namespaces else {})}
     fabric = topology_conf.in_use(cluster, records, nodes)
-    needed |= topology_conf.keys(cluster, fabric)
+    needed |= topology_conf.keys(cluster, fabric) | controllers.keys(cluster, sites)
     if any(partition.is_preemptible for partition in partitions):
         needed |= {key: value for key, value in partition_lines.PREEMPTION.items() if key.lower() not in merged}
     if uses_slurmdbd(merged):

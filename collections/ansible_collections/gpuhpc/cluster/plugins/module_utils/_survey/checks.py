@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from .._accounting import accounting_database, slurm_accounts
     from .._base import daemon
     from .._containers import apptainer_binds, pyxis_plugin
+    from .._directory import directory_logins
     from .._fabric import fabric_ports, imex_daemon
     from .._facts import slurm_node
+    from .._failover import failover_state, failover_storage
     from .._guide import read_guide_facts, user_guide
     from .._health import node_health
     from .._host import package_files
@@ -45,7 +47,9 @@ PROCEDURES = {
             "_accounting": ("accounting_database", "slurm_accounts"),
             "_base": ("daemon",),
             "_containers": ("apptainer_binds", "pyxis_plugin"),
+            "_directory": ("directory_logins",),
             "_fabric": ("fabric_ports", "imex_daemon"),
+            "_failover": ("failover_state", "failover_storage"),
             "_facts": ("slurm_node",),
             "_guide": ("user_guide",),
             "_health": ("node_health",),

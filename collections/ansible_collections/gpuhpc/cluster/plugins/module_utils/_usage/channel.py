@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import socket
+from contextlib import suppress
 from typing import Any
 
 from .._base.errors import ClusterError
@@ -33,7 +34,15 @@ def unseal(credential: bytes) -> tuple[int, Message]:
 
 
 def ask(question: Message) -> Message:
-    address = (usage_settings.controller_address(), usage_settings.read().port)
+    """Of two controllers, only the active one's collector listens."""
+    *others, last = ((host, usage_settings.read().port) for host in usage_settings.controller_addresses())
+    for address in others:
+        with suppress(ClusterError):
+            return ask_at(address, question)
+    return ask_at(last, question)
+
+
+def ask_at(address: tuple[str, int], question: Message) -> Message:
     credential = seal(question, reader_uid=0)
     try:
         with socket.create_connection(address, WAIT_SECONDS) as connection, connection.makefile("rb") as stream:

@@ -9,15 +9,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .._base import impersonation, textfile
+from .._base import impersonation, service_loop, textfile
 from .._base.errors import ClusterError
-from .._repair import service_loop
+from .._failover import pair
 from .._slurm import node_gpus, tables
 from . import channel, cluster_metrics, filing, idle_jobs, parts, scrape_targets, usage_settings
 from .channel import Message
 from .spool import Run, Spool
 
-FILING_SECONDS, IDLE_SECONDS, METRICS_SECONDS = 5, 5, 30
+FILING_SECONDS, IDLE_SECONDS, METRICS_SECONDS, CHARGE_SECONDS = 5, 5, 30, 2
 
 
 def visible(runs: list[Run], uid: int) -> list[Run]:
@@ -68,8 +68,13 @@ class Handler(socketserver.StreamRequestHandler):
         self.wfile.write(channel.seal(answer(self.server.spool, uid, question), uid))
 
 
+def own_address() -> str:
+    return member.address if (member := pair.read()) else usage_settings.controller_addresses()[0]
+
+
 def run() -> None:
-    settings, spool, address = usage_settings.read(), Spool(), usage_settings.controller_address()
+    pair.await_charge()
+    settings, spool, address = usage_settings.read(), Spool(), own_address()
     clerk, watch = filing.Clerk(spool), idle_jobs.IdleWatch(settings.idle_limits)
 
     def write_metrics() -> None:
@@ -97,5 +102,5 @@ def run() -> None:
     for thread in threads:
         thread.start()
     # systemd then starts it again.
-    while all(thread.is_alive() for thread in threads) and usage_settings.controller_address() == address:
-        threads[0].join(METRICS_SECONDS)
+    while all(thread.is_alive() for thread in threads) and own_address() == address and pair.is_in_charge():
+        threads[0].join(CHARGE_SECONDS)

@@ -6,7 +6,7 @@ import threading
 import time
 from contextlib import suppress
 
-from .._repair import service_loop
+from .._base import service_loop
 from . import channel, parts
 from .parts import Part
 

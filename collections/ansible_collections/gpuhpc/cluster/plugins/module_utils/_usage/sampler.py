@@ -8,11 +8,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from .._base import textfile
+from .._base import service_loop, textfile
 from .._base.errors import ClusterError
 from .._gpu import gpu_load, nvml
 from .._gpu.gpu_load import Device, Load, Sensors
-from .._repair import service_loop
 from .._slurm import host_slurm
 from . import courier, gpu_metrics, job_notes, parts, shares, usage_settings
 from .job_notes import Note

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .._base.errors import ClusterError
 from .._base.formats import Format
-from .._slurm_conf import conf_reader, conf_text, node_manifest
+from .._slurm_conf import conf_reader, conf_text, controllers, node_manifest
 
 PATH = Path("/etc/gpuhpc/usage.json")
 
@@ -48,12 +48,10 @@ def slurm_value(key: str) -> str:
     return conf_text.value_of(slurm_settings(), key) or ""
 
 
-def controller_address() -> str:
-    """Of NAME or NAME(ADDRESS)."""
-    hosts = slurm_settings().get("slurmctldhost", ("", [""]))[1]
-    if not (words := re.findall(r"[^()]+", hosts[0])):
+def controller_addresses() -> list[str]:
+    if not (addresses := controllers.addresses(slurm_settings())):
         raise ClusterError("slurm.conf names no SlurmctldHost.")
-    return str(words[-1])
+    return addresses
 
 
 def are_jobs_private() -> bool:

@@ -94,7 +94,8 @@ def daemons(settings: Settings) -> list[str]:
     if settings["is_image"]:
         return [*controllers, "slurmd", "sackd"]
     own = controllers if settings["is_controller"] else []
-    return [*own, "slurmd"] if settings["is_compute"] else own or ["sackd"]
+    standby = ["slurmctld"] if settings["is_backup"] else []
+    return [*standby, *([*own, "slurmd"] if settings["is_compute"] else own or ["sackd"])]
 
 
 def install(facts: HostFacts, settings: Settings, names: Mapping[str, Any], package_version: str) -> Install:
@@ -105,6 +106,8 @@ def install(facts: HostFacts, settings: Settings, names: Mapping[str, Any], pack
     # Once installed, it must follow Slurm's version even while it is not in use.
     if (settings["is_compute"] and settings["ssh_needs_job"]) or names["pam"][0] in installed:
         packages += names["pam"]
+    if settings["has_rest"] or f"{names['prefix']}slurmrestd" in installed:
+        packages.append(f"{names['prefix']}slurmrestd")
     daemon = "slurmd" if facts["is_slurm_node"] else "sackd" if facts["is_login_host"] else ""
     runs_cluster = bool(settings["is_controller"] and facts["recorded_controller"])
     is_outdated = any(installed[name] != package_version for name in packages if name in installed)

@@ -10,7 +10,7 @@ from typing import Any
 from ...module_utils._base.fact_types import HostFacts
 from .naming import name_from_inventory
 
-CLUSTER_GROUPS = ("slurm_controller", "slurm_compute", "slurm_login")
+CLUSTER_GROUPS = ("slurm_controller", "slurm_backup_controller", "slurm_compute", "slurm_login")
 UPGRADE, ADOPT, ROTATE = "playbooks/upgrade.yml", "playbooks/adopt.yml", "playbooks/rotate_key.yml"
 
 
@@ -42,6 +42,13 @@ class Site:
     @cached_property
     def members_by_label(self) -> dict[str | None, str]:
         return {name_from_inventory(name.lower()): name for name in reversed(cluster_members(self.groups))}
+
+    @cached_property
+    def backup_controller(self) -> str | None:
+        return next(iter(self.groups.get("slurm_backup_controller", [])), None)
+
+    def runs_slurmctld(self, name: str) -> bool:
+        return name in (self.controller, self.backup_controller)
 
     @cached_property
     def login_hosts(self) -> set[str]:

@@ -24,7 +24,12 @@ def blockers(groups: Mapping[str, list[str]], job_slices: int | str) -> list[str
     if not controllers:
         found.append(empty_group("slurm_controller", groups, "List the one host that runs slurmctld there."))
     if len(controllers) > 1:
-        found.append(f"{', '.join(controllers)}: all are in slurm_controller. Keep one; there is no backup controller.")
+        names = ", ".join(controllers)
+        found.append(f"{names}: all are in slurm_controller. Keep one; a second goes in slurm_backup_controller.")
+    if len(backups := groups.get("slurm_backup_controller", [])) > 1:
+        found.append(f"{', '.join(backups)}: all are in slurm_backup_controller. Keep one.")
+    if both := set(backups).intersection(controllers):
+        found.append(f"{min(both)} is in slurm_controller and in slurm_backup_controller. The backup is another host.")
     if not groups.get("slurm_compute"):
         found.append(empty_group("slurm_compute", groups, "List the hosts that run jobs there."))
     return found

@@ -61,7 +61,7 @@ def checks(host: Host, site: Site) -> dict[str, list[Callable[[], object]]]:
         "gpu_usage_enabled": [
             partial(check_port, settings, controller, PORTS[0]),
             partial(check_collector, "gpu_usage_enabled", controller),
-            *([partial(check_idle_limits, settings)] if host.name == site.controller else []),
+            *([partial(check_idle_limits, settings)] if site.runs_slurmctld(host.name) else []),
         ],
         "monitoring_enabled": [
             *(partial(check_port, settings, controller, name) for name in PORTS[1:]),

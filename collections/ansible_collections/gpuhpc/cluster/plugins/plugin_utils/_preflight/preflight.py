@@ -13,6 +13,8 @@ from .._inventory import addressing
 from .._inventory.site import Host, Site, cluster_members
 from . import (
     container_checks,
+    directory_checks,
+    failover_checks,
     host_checks,
     monitoring_checks,
     setting_checks,
@@ -86,7 +88,7 @@ def check_hosts(site: Site) -> Findings:
         host = site.hosts[name]
         found.blockers[:0] = [*host_checks.blockers(host, site), *setting_checks.blockers(host, site)]
         found.warnings += [*setting_checks.warnings(host, site), *sharing_checks.warnings(host, site)]
-        found.warnings += container_checks.warnings(host)
+        found.warnings += [*container_checks.warnings(host), *directory_checks.warnings(host)]
     return Findings(
         folded({name: found.blockers for name, found in by_host.items()}),
         folded({name: found.warnings for name, found in by_host.items()}),
@@ -121,7 +123,11 @@ def check(site: Site) -> Findings:
         )
     except ClusterError as error:
         identities, problems = {}, [f"{site.controller}: {error}"]
-    findings.blockers += [*problems, *unity_checks.blockers(site, identities)]
+    findings.blockers += [
+        *problems,
+        *unity_checks.blockers(site, identities),
+        *failover_checks.blockers(site, identities),
+    ]
     findings.blockers += monitoring_checks.exposure_blockers(site, identities)
-    findings.warnings += [*user_warnings(hosts), *network_warnings(hosts, identities)]
+    findings.warnings += [*user_warnings(hosts), *network_warnings(hosts, identities), *failover_checks.warnings(site)]
     return findings

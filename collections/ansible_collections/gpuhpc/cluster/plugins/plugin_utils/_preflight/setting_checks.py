@@ -18,7 +18,16 @@ from .._builds.source_checks import PLAIN_PATH, check_tarball, local_file, requi
 from .._inventory import naming
 from .._inventory.site import Host, Site
 from .._mig import mig_setting
-from . import container_checks, health_checks, monitoring_checks, sharing_checks, version_checks
+from . import (
+    container_checks,
+    directory_checks,
+    failover_checks,
+    health_checks,
+    monitoring_checks,
+    rest_checks,
+    sharing_checks,
+    version_checks,
+)
 
 Settings = Mapping[str, Any]
 
@@ -88,6 +97,8 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
             partial(require, settings, "daily_backup_folder", *plain_path),
         ],
         "nccl_enabled": [partial(nccl_plan.check, host.facts, settings)],
+        "directory_uri": [partial(directory_checks.check, settings)],
+        "slurm_rest_enabled": [partial(rest_checks.check, host)] if site.runs_slurmctld(host.name) else [],
         "munge_enabled": [partial(check_munge_key, settings)],
         "lmod_enabled": [
             partial(require_each, settings, "lmod_default_modules", r"\w[\w.+/-]*", "module names"),
@@ -121,6 +132,7 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
     if settings["mpich_prefix"]:
         by_switch["mpich_enabled"].append(partial(require, settings, "mpich_prefix", *plain_path))
     if host.name == site.controller:
+        by_switch["daily_backup_enabled"].append(partial(failover_checks.check_backup_host, host, site))
         by_switch["slurm_enabled"] += [
             partial(require, settings, "slurm_cluster_name", r"[a-z][a-z0-9_-]{0,39}", "a short word in lower case"),
             partial(check_partitions, settings, site),

@@ -143,13 +143,14 @@ def checks(host: Host, site: Site) -> dict[str, list[Callable[[], object]]]:
         "software_enabled": [partial(require_each, settings, "software_packages", PACKAGE, "the names of packages")],
         "guide_enabled": [partial(require, settings, "guide_folder", PATH, A_PATH), partial(check_notes, settings)],
     }
+    if site.runs_slurmctld(host.name):
+        by_switch["mail_relay"] = [partial(check_mail, settings)]
     if host.name == site.controller:
         by_switch["users_enabled"] += [
             partial(user_setting.parse, settings["users_local"]),
             partial(user_record.group_ids, settings["users_group_ids"]),
             partial(nested_values.number, "users_first_id", settings["users_first_id"], user_record.FIRST_ORDINARY_ID),
         ]
-        by_switch["mail_relay"] = [partial(check_mail, settings)]
         by_switch["accounting_enabled"] = [
             partial(check_policy, settings),
             partial(accounting_settings.parse_accounts, settings["accounting_accounts"]),
@@ -169,6 +170,7 @@ def checks(host: Host, site: Site) -> dict[str, list[Callable[[], object]]]:
 def warnings(host: Host, site: Site) -> Iterator[str]:
     controller = site.hosts[site.controller]
     source = host.facts["directory_service"] or controller.facts["directory_service"]
+    source = "directory_uri" if host.settings["directory_uri"] else source
     if source and host.settings["users_enabled"] and controller.settings["users_local"]:
         yield f"users come from a directory service ({source}), so users_local is left out. Add those users there."
     if host.name == site.controller and host.settings["accounting_qos"] and not host.settings["accounting_enabled"]:

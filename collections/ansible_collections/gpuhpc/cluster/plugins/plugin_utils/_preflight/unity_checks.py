@@ -11,6 +11,7 @@ from ...module_utils._base.errors import ClusterError
 from ...module_utils._slurm import munge_keys
 from ...module_utils._slurm_conf import conf_text
 from .._inventory.site import ROTATE, Host, Site
+from . import failover_checks
 
 MOST_HOSTS_NAMED = 8
 
@@ -41,11 +42,13 @@ def changed_settings(controller: Host) -> Iterator[str]:
                 yield key
 
 
-def shared_changes(site: Site, address: str | None) -> Iterator[str]:
-    controller = site.hosts[site.controller]
+def shared_changes(site: Site, identities: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
+    controller, address = site.hosts[site.controller], identities.get(site.controller, {}).get("address")
     facts, key = controller.facts, wanted_key(controller)
     if site.playbook == ROTATE or facts["has_unfinished_rotation"] or key not in (None, facts["munge_key_mark"]):
         yield "key"
+    if failover_checks.is_changing(site, identities):
+        yield "backup controller"
     if site.controller in site.hosts_in_run and controller.settings["slurm_enabled"]:
         yield from changed_settings(controller)
         old = (facts["recorded_controller"] or {"address": ""})["address"]
@@ -70,7 +73,7 @@ def blockers(site: Site, identities: Mapping[str, Mapping[str, Any]]) -> Iterato
         yield from other_name(controller)
     recorded = {record["inventory_name"] for record in controller.facts["recorded_hosts"].values()}
     left_out = sorted((recorded & site.members | {site.controller}).difference(site.hosts_in_run))
-    if left_out and (changes := list(shared_changes(site, identities.get(site.controller, {}).get("address")))):
+    if left_out and (changes := list(shared_changes(site, identities))):
         yield (
             f"A new {', '.join(changes)} would cut off {listing.first_of(left_out, MOST_HOSTS_NAMED)}. "
             "All hosts must share it, so run this without --limit."

@@ -38,8 +38,8 @@ def written(file: File) -> journal.Change:
 
 
 class Converger:
-    def __init__(self, calls: HostCalls, scope: Scope) -> None:
-        self.calls, self.scope = calls, scope
+    def __init__(self, calls: HostCalls, scope: Scope, tells: bool = True) -> None:
+        self.calls, self.scope, self.tells = calls, scope, tells
         self.host = calls.task_vars["inventory_hostname"]
         self.inspected = inspected_files(calls.action, calls.task_vars)
         self.last: Result = {}
@@ -78,7 +78,8 @@ class Converger:
         for unit in scope.units(part):
             if (result := self.calls.run(PREFIX + "daemon", unit))["changed"]:
                 changes.append(journal.Change(result["outcome"], unit["name"]))
-        self.report(part, changes)
+        if self.tells:
+            self.report(part, changes)
 
     def report(self, part: Part, changes: list[journal.Change]) -> None:
         scope = self.scope

@@ -1,6 +1,6 @@
 ---
 _access_runs_jobs: "{{ common_is_compute | bool and _access_is_lifted is not defined }}"
-_access_has_other_duty: "{{ common_is_login | bool or common_is_controller }}"
+_access_has_other_duty: "{{ common_is_login | bool or common_runs_slurmctld }}"
 _access_adopts: "{{ access_ssh_needs_job | bool and _access_runs_jobs and not _access_has_other_duty }}"
 _access_hides: "{{ access_hide_gpus | bool and _access_runs_jobs and _access_has_other_duty }}"
 _access_users_file: /etc/security/gpuhpc-admin-users
@@ -9,7 +9,7 @@ _access_pam_package: "{{ 'slurm-pam_slurm' if common_os.family == 'RedHat' else 
 # Admins jump over each rule, as does everyone if a list cannot be read.
 _access_is_listed: pam_listfile.so quiet onerr=succeed sense=allow
 _access_has_rules: "{{ _access_adopts or _access_hides or common_host.has_ssh_rules }}"
-_access_shares_controller: "{{ common_is_controller and common_is_login | bool and groups | gpuhpc.cluster._cluster_members | length > 1 }}"
+_access_shares_controller: "{{ common_runs_slurmctld and common_is_login | bool and groups | gpuhpc.cluster._cluster_members | length > 1 }}"
 _access_limits: "{{ _access_shares_controller if access_login_limits | lower == 'auto' else access_login_limits | bool }}"
 _access_makes_keys: "{{ access_node_keys | bool and not common_is_controller_only | bool }}"
 _access_left: >-

@@ -17,14 +17,15 @@
     tasks_from: slurm_account
   when: none in [common_host.slurm_account.uid, common_host.slurm_account.gid]
 
-- name: Run MariaDB and slurmdbd
+- name: Run MariaDB
   gpuhpc.cluster.converge:
-    parts: [mariadb, database, slurmdbd, program]
+    parts: [mariadb, database, program]
 
+# Before slurmdbd starts, or an active backup controller would meet an empty database.
 - name: Load the database of a restored controller
   ansible.builtin.include_tasks: restore.yml
   when: common_host.takeover is not none
 
-- name: Keep the accounts, and schedule dumps and their sync
+- name: Run slurmdbd, keep the accounts, and schedule dumps and their sync
   gpuhpc.cluster.converge:
-    parts: [accounts, timers]
+    parts: [slurmdbd, accounts, timers]

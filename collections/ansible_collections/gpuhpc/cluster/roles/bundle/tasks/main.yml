@@ -6,7 +6,7 @@
     archives: "{{ _bundle_contents.archives }}"
   vars:
     _bundle_hosts: >-
-      {{ ['slurm_controller', 'slurm_compute', 'slurm_login', 'slurm_image'] | select('in', groups) | map('extract', groups) | flatten | unique }}
+      {{ groups | gpuhpc.cluster._cluster_members | union(groups['slurm_image'] | default([])) }}
     _bundle_contents: "{{ lookup('gpuhpc.cluster.declared', 'bundle', hosts=_bundle_hosts or [inventory_hostname]) }}"
   environment: "{{ {'http_proxy': common_proxy, 'https_proxy': common_proxy} if common_proxy | default('') else {} }}"
   register: _bundle_result

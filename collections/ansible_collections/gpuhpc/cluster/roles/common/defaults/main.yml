@@ -2,7 +2,9 @@
 common_controller: "{{ groups['slurm_controller'] | default([]) | first | default(inventory_hostname) }}"
 common_is_compute: "{{ 'slurm_compute' in group_names }}"
 common_is_login: "{{ 'slurm_login' in group_names }}"
-common_is_controller_only: "{{ 'slurm_controller' in group_names and not common_is_compute | bool and not common_is_login | bool }}"
+common_is_controller_only: >-
+  {{ ('slurm_controller' in group_names or 'slurm_backup_controller' in group_names)
+     and not common_is_compute | bool and not common_is_login | bool }}
 common_slurm_uid: "{{ common_kept.common_slurm_uid | default(64030) }}"
 common_slurm_gid: "{{ common_kept.common_slurm_gid | default(common_slurm_uid) }}"
 common_proxy: ""

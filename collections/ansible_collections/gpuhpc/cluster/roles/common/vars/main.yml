@@ -3,6 +3,8 @@
 common_host: "{{ ansible_facts['gpuhpc'] }}"
 common_os: "{{ ansible_facts['gpuhpc'].os }}"
 common_is_controller: "{{ inventory_hostname == common_controller }}"
+common_backup_controller: "{{ groups['slurm_backup_controller'] | default([]) | first | default('') }}"
+common_runs_slurmctld: "{{ inventory_hostname in [common_controller, common_backup_controller] }}"
 common_controller_facts: "{{ hostvars[common_controller].ansible_facts.gpuhpc }}"
 # What the cluster was built with outranks our defaults, which may move.
 common_kept: "{{ hostvars[common_controller].ansible_facts.gpuhpc.kept_settings | default({}) }}"

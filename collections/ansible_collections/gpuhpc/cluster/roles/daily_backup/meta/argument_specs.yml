@@ -19,3 +19,17 @@ argument_specs:
         type: str
         default: /var/backups/gpuhpc/daily
         description: Where the controller keeps them. Put it on another disk or machine if you can.
+      daily_backup_host:
+        type: str
+        default: ""
+        description: >-
+          A host of the inventory that gets a copy of each backup over SSH. No user may log in to it. By default the backup
+          controller, if it has no other duty.
+      daily_backup_address:
+        type: str
+        default: ""
+        description: Where the controller reaches that host. By default its address in the cluster, or else its ansible_host.
+      daily_backup_minutes:
+        type: int
+        default: 0
+        description: If not 0, a further backup goes to that host every so many minutes. It keeps the last twelve of those.

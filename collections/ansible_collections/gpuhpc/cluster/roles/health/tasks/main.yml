@@ -3,7 +3,7 @@
   gpuhpc.cluster.converge:
     parts: "{{ _health_services_left }}"
     remove: true
-  when: not health_enabled | bool and _health_services_left | length > 0
+  when: _health_services_left | length > 0
 
 - name: Have Slurm run the health check, or remove it
   gpuhpc.cluster.converge:

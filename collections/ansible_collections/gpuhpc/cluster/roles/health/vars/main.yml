@@ -9,8 +9,10 @@ _health_files:
   - /etc/slurm/hooks/epilog.d/95-health
   - /etc/slurm/hooks/task-prolog.d/05-restart
   - /etc/gpuhpc/health.json
-_health_services: {watch: /etc/systemd/system/gpuhpc-health.service, coordinator: /etc/systemd/system/gpuhpc-repair.service}
-_health_services_left: "{{ _health_services | dict2items | selectattr('value', 'in', common_host.files) | map(attribute='key') }}"
+_health_services_left: >-
+  {{ ['watch'] * (not health_enabled | bool and '/etc/systemd/system/gpuhpc-health.service' in common_host.files)
+     + ['coordinator'] * (not (health_enabled | bool and common_runs_slurmctld)
+                          and '/etc/systemd/system/gpuhpc-repair.service' in common_host.files) }}
 _health_node_settings:
   format: 1
   fatal_xids: "{{ _health_fatal_xids }}"

@@ -25,6 +25,14 @@
     name: gpuhpc.cluster.common
     tasks_from: prove_addresses
 
+- name: Prove that both controllers mount one file system
+  ansible.builtin.include_role:
+    name: gpuhpc.cluster.failover
+    tasks_from: prove
+    rolespec_validate: false
+  run_once: true
+  when: common_backup_controller in ansible_play_hosts
+
 - name: Note that the controller is inspected
   ansible.builtin.set_fact:
     preflight_has_run: true

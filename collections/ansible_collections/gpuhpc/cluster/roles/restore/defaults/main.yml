@@ -1,3 +1,4 @@
 ---
 restore_file: ""
 restore_end_jobs: false
+restore_job_id_margin: 100000

@@ -11,3 +11,7 @@ argument_specs:
         type: bool
         default: false
         description: Consent although jobs that started after the backup, or run on a node that does not answer, would end.
+      restore_job_id_margin:
+        type: int
+        default: 100000
+        description: How far above the last known job id the next one lies, so that no id is used twice.

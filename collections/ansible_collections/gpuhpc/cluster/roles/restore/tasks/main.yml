@@ -19,6 +19,14 @@
   run_once: true
   when: _restore_silent | length > 0 and not restore_end_jobs | bool
 
+- name: Read which jobs the node has started
+  ansible.builtin.shell: |
+    cat /var/log/slurm/slurmd.log.1 /var/log/slurm/slurmd.log 2> /dev/null |
+        sed --quiet --regexp-extended 's/^\[[^]]*\] \[([0-9]+)\.extern\].*/\1/p' | sort --numeric-sort --unique | tail --lines=2000
+  register: _restore_started  # noqa: risky-shell-pipe
+  changed_when: false
+  when: common_is_compute | bool
+
 - name: Restore the controller
   when: common_is_controller
   block:
@@ -36,7 +44,17 @@
     - name: Unpack the archive
       gpuhpc.cluster.controller_backup:
         restore: "{{ _restore_copy }}"
-        jobs_on_nodes: "{{ [] if restore_end_jobs | bool else _restore_jobs }}"
+        jobs_on_nodes: "{{ _restore_jobs }}"
+        started_jobs: "{{ common_batch | map(attribute='_restore_started.stdout_lines', default=[]) | flatten | unique }}"
+        end_jobs: "{{ restore_end_jobs }}"
+        job_id_margin: "{{ restore_job_id_margin }}"
+      register: _restore_result
+
+    - name: Put what is lost in the summary
+      gpuhpc.cluster.report:
+        hosts: []
+        change: "restored: {{ _restore_result.summary | join('; ') }}"
+      when: _restore_result.summary | length > 0
   always:
     - name: Remove the copy
       ansible.builtin.file:

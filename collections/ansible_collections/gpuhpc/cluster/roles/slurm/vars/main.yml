@@ -1,6 +1,6 @@
 ---
 _slurm_identity: "{{ slurm_identities[inventory_hostname] }}"
-_slurm_conf_server: "{{ _slurm_cluster.controller_address }}:{{ _slurm_cluster.ports.slurmctld.split('-')[0] }}"
+_slurm_conf_server: "{{ _slurm_cluster.controller_addresses | product([_slurm_cluster.ports.slurmctld.split('-')[0]]) | map('join', ':') | join(',') }}"
 # Those of this batch alone: maintain.yml changes nodes one batch after another.
 _slurm_records: "{{ common_batch | selectattr('_slurm_node', 'defined') | map(attribute='_slurm_node.record') }}"
 _slurm_cabled_records: "{{ _slurm_records | gpuhpc.cluster._with_cables(ansible_play_batch, hostvars) }}"
@@ -8,7 +8,7 @@ slurm_runs_imex: "{{ _slurm_cluster.imex_addresses | default([]) | length > 0 an
 _slurm_checked: "{{ common_batch | selectattr('slurm_health.faults', 'defined') }}"
 _slurm_own_address: "{{ _slurm_identity.address if _slurm_cluster.host_count > 1 else '' }}"
 _slurm_own_names: ["{{ _slurm_identity.name }}", "{{ _slurm_identity.hostname.split('.')[0] }}"]
-_slurm_node_manifest: "{{ '/etc/slurm' if common_is_controller else '/run/slurm/conf' }}/gpuhpc-nodes.conf"
+_slurm_node_manifest: "{{ '/etc/slurm' if common_runs_slurmctld else '/run/slurm/conf' }}/gpuhpc-nodes.conf"
 _slurm_admits_jobs: >-
   {{ slurm_manage_firewall | bool and common_host.firewall is not none and (common_is_compute | bool or common_is_login | bool) }}
 # The daemons load the PMIx plugin only at their start, and only if this is there.
@@ -38,6 +38,9 @@ _slurm_cluster_settings:
   controller:
     hostname: "{{ _slurm_identity.hostname.split('.')[0] }}"
     address: "{{ _slurm_identity.address }}"
+  backup_controller: >-
+    {{ common_backup_controller and common_backup_controller | gpuhpc.cluster._backup_controller(
+       slurm_identities, failover_folder | default(''), common_host.recorded_backup) or none }}
   base_files:
     slurm.conf: "{{ lookup('gpuhpc.cluster.rendered', 'slurm.conf.j2') | gpuhpc.cluster._with_declared_keys(_slurm_declared_keys) }}"
     cgroup.conf: "{{ lookup('gpuhpc.cluster.rendered', 'cgroup.conf.j2') }}"

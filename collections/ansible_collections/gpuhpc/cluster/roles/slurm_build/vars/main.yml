@@ -21,6 +21,8 @@ _slurm_build_choices:
 _slurm_build_duties:
   is_image: "{{ common_is_image }}"
   is_controller: "{{ common_is_controller }}"
+  is_backup: "{{ inventory_hostname == common_backup_controller }}"
+  has_rest: "{{ slurm_rest_enabled | default(false) | bool and common_runs_slurmctld }}"
   is_compute: "{{ common_is_compute | bool }}"
   is_recovering: "{{ common_controller_facts.takeover | default(none) is not none }}"
   has_accounting: "{{ accounting_enabled | default(true) | bool }}"

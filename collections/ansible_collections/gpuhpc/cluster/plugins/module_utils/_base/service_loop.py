@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from .._base.errors import ClusterError
+from .errors import ClusterError
 
 
 def forever(step: Callable[[], None], seconds: float) -> None:

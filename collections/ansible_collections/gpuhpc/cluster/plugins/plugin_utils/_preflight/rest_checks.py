@@ -1,0 +1,43 @@
+"""Preflight checks of the role slurm_rest's variables."""
+
+from __future__ import annotations
+
+import ssl
+import tempfile
+
+from ...module_utils._base.errors import ClusterError
+from .._builds import slurm_plan
+from .._builds.source_checks import require
+from .._inventory.directory_setting import pem
+from .._inventory.site import Host
+
+
+def check_certificate(certificate: str, key: str) -> None:
+    text = pem(certificate, "slurm_rest_certificate") + pem(key, "slurm_rest_key", "PRIVATE KEY")
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.write(text)
+        file.flush()
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(file.name, password="")
+        except ssl.SSLError:
+            raise ClusterError(
+                "slurm_rest_key is not the key of slurm_rest_certificate, or has a passphrase."
+            ) from None
+
+
+def check(host: Host) -> None:
+    settings = host.settings
+    for name in ("slurm_rest_port", "slurm_rest_tls_port"):
+        if not 1024 <= settings[name] <= 65535 or settings["slurm_rest_port"] == settings["slurm_rest_tls_port"]:
+            raise ClusterError("slurm_rest_port and slurm_rest_tls_port must be two ports from 1024 to 65535.")
+    require(settings, "slurm_rest_token_seconds", r"[1-9]\d{0,8}", "a number of seconds")
+    if settings["slurm_rest_certificate"] or settings["slurm_rest_key"]:
+        check_certificate(settings["slurm_rest_certificate"], settings["slurm_rest_key"])
+    is_our_rpm = host.facts["os"]["family"] == "RedHat" and not settings["slurm_build_prebuilt_dir"]
+    choices = {"rpmbuild_args": settings["slurm_build_rpmbuild_args"], "pmix": False}
+    if (
+        is_our_rpm
+        and settings["slurm_build_enabled"]
+        and "--with jwt" not in slurm_plan.rpm_features(host.facts, choices)
+    ):
+        raise ClusterError("slurm_rest_enabled needs libjwt and an HTTP parser, which only EL 9 with EPEL has.")

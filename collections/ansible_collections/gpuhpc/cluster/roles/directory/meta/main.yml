@@ -1,0 +1,8 @@
+---
+galaxy_info:
+  author: The gpuhpc developers
+  description: Gives the hosts the users of an LDAP directory
+  license: Apache-2.0
+  min_ansible_version: "2.19.4"
+dependencies:
+  - role: gpuhpc.cluster.common

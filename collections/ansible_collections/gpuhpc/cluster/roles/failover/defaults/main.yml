@@ -1,0 +1,2 @@
+---
+failover_folder: ""

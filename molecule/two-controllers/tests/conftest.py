@@ -1,0 +1,9 @@
+import pytest
+from jobs_site import empty_the_queue
+from pair_site import await_both
+
+
+@pytest.fixture(autouse=True)
+def _both_ready_and_no_jobs():
+    await_both()
+    empty_the_queue()
