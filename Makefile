@@ -25,7 +25,7 @@ help:
 	@echo 'make scenario  one molecule scenario (SCENARIO=name)'
 	@echo 'make test      check, then the scenarios default, soak, single-node and lifecycle'
 	@echo 'make test-all  check, then all scenarios'
-	@echo 'make bench     speed, size and the NVLink guarantee against their targets (PART=demo, scale, fleet, nvlink, rehearsal, job-check or usage)'
+	@echo 'make bench     speed, size and the NVLink guarantee against their targets (PART=demo, scale, fleet, fabric, nvlink, rehearsal, job-check or usage)'
 	@echo 'make soak      random changes beside real jobs, none of which may come to harm (STEPS=2000 SEED=1)'
 	@echo 'make reference write docs/variables.md from the argument specs'
 

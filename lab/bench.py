@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from . import commands, hosts
-from .benchmarks import growth, job_check, made_up_site, nvlink, records, rehearsal, reruns, scale, usage
+from .benchmarks import fabric, growth, job_check, made_up_site, nvlink, records, rehearsal, reruns, scale, usage
 from .commands import LabError
 
 
@@ -25,6 +25,11 @@ def at_scale() -> list[str]:
 def on_demo() -> list[str]:
     build_demo()
     return reruns.measure() + records.measure()
+
+
+def of_fabric() -> list[str]:
+    hosts.up(reruns.SITE, built=True)
+    return fabric.measure()
 
 
 def on_fleet() -> list[str]:
@@ -51,6 +56,7 @@ PARTS = {
     "demo": on_demo,
     "scale": at_scale,
     "fleet": on_fleet,
+    "fabric": of_fabric,
     "nvlink": nvlink.run,
     "rehearsal": with_long_queue,
     "job-check": around_a_job,

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from gpuhpc._base.records import CLUSTER_FORMAT, HOST_FORMAT, RecordStore  # type: ignore[import-not-found]
+from gpuhpc._fabric import ibnetdiscover  # type: ignore[import-not-found]
 from gpuhpc._lifecycle.cluster_change import ClusterChange  # type: ignore[import-not-found]
 from gpuhpc._slurm.slurmctld import Slurmctld  # type: ignore[import-not-found]
 
@@ -57,6 +58,20 @@ def configure(folder: Path, _count: int) -> dict[str, Any]:
     return {"seconds": time.monotonic() - start, "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10}
 
 
+def follow_fabric(folder: Path, _count: int) -> dict[str, Any]:
+    """On a copy of the records, so that every round finds all ports new."""
+    shutil.rmtree(folder / "conf", ignore_errors=True)
+    store = RecordStore(Path(shutil.copytree(folder / "records", folder / "cabled", dirs_exist_ok=True)))
+    fabric, records = json.loads((folder / "fabric").read_text()), store.read_nodes()
+    start = time.monotonic()
+    cables = ibnetdiscover.cables(fabric["listing"])
+    for name, ports in zip(sorted(records), fabric["ports"], strict=True):
+        records[name]["found"]["ports"] = [{**port, **cables[port["guid"]]} for port in ports]
+    cluster = {**store.read_cluster(), "topology": "generate"}
+    ClusterChange(store, folder / "conf", NotLoading(), check_mode=False).apply(cluster, list(records.values()), ())
+    return {"seconds": time.monotonic() - start, "leaves": (folder / "conf/topology.conf").read_text().count(" Nodes=")}
+
+
 def start(folder: Path, _count: int) -> int:
     """Returns how many nodes a real slurmctld lists."""
     (folder / "state").mkdir(exist_ok=True)
@@ -77,5 +92,8 @@ def start(folder: Path, _count: int) -> int:
 
 
 if __name__ == "__main__":
-    action, nodes = {each.__name__: each for each in (invent, configure, start)}[sys.argv[1]], int(sys.argv[2])
+    action, nodes = (
+        {each.__name__: each for each in (invent, configure, follow_fabric, start)}[sys.argv[1]],
+        int(sys.argv[2]),
+    )
     print(json.dumps(action(Path(f"/root/cluster-{nodes}"), nodes)))

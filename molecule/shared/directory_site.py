@@ -42,8 +42,8 @@ def change(ldif):
 def add_user(name, number, key):
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
     change(
-        f"dn: uid={name},{BASE}\nobjectClass: account\nobjectClass: posixAccount\nobjectClass: ldapPublicKey\ncn: {name}\n"
-        f"uidNumber: {number}\ngidNumber: {number}\nhomeDirectory: /home/{name}\nloginShell: /bin/bash\n"
+        f"dn: uid={name},{BASE}\nobjectClass: account\nobjectClass: posixAccount\nobjectClass: ldapPublicKey\n"
+        f"cn: {name}\nuidNumber: {number}\ngidNumber: {number}\nhomeDirectory: /home/{name}\nloginShell: /bin/bash\n"
         f"sshPublicKey: {key.with_suffix('.pub').read_text()}\n"
         f"dn: cn={name},{BASE}\nobjectClass: posixGroup\ngidNumber: {number}\n"
     )

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._accounting import accounting_settings, database
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.records import RecordStore
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import backups
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import backups, restoring
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import host_slurm, other_slurm, recovery
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import Slurmctld
 
@@ -28,6 +28,8 @@ def make(root, monkeypatch):
     """With a configuration, a state and a key, and no records."""
     places = {
         (backups, "MANIFEST"): root / "backup.json",
+        (restoring, "MANIFEST"): root / "backup.json",
+        (backups, "next_job_id"): lambda: 9,
         (backups, "KEY"): root / "munge.key",
         (recovery, "PATH"): root / "takeover.json",
         (accounting_settings, "PATH"): root / "accounting.json",

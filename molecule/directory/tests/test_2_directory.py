@@ -35,7 +35,8 @@ def test_wrong_ca_password_or_base_changes_no_login():
 
 def test_change_that_locks_the_admin_out_is_undone():
     # PAM's tool brings in this profile along with SSSD's.
-    profile = "Name: trap\nDefault: yes\nPriority: 999\nAccount-Type: Additional\nAccount:\n requisite pam_succeed_if.so user != admin"
+    head = "Name: trap\nDefault: yes\nPriority: 999\nAccount-Type: Additional\n"
+    profile = f"{head}Account:\n requisite pam_succeed_if.so user != admin"
     root("echo %s > /usr/share/pam-configs/trap", profile, name="n1")
     before = logins()
     result = with_directory("--tags=directory", "--limit=n1", directory_undo_seconds=60)

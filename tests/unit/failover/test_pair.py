@@ -1,0 +1,120 @@
+import time
+from pathlib import Path
+
+import pytest
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._failover import (
+    failover_proof,
+    guard,
+    mirror,
+    moving,
+    pair,
+)
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import host_slurm
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import conf_text, config_files
+from builders import cluster, record
+from temporary_root import contents
+
+BACKUP = {"hostname": "ctl2", "address": "10.0.0.3", "folder": "/shared"}
+SLURM_CONF = config_files.render(cluster(backup_controller=BACKUP), {"n1": record("n1")})["slurm.conf"]
+
+
+class KilledError(Exception):
+    pass
+
+
+@pytest.fixture
+def backup(tmp_path, monkeypatch):
+    monkeypatch.setattr(host_slurm, "running_settings", lambda: conf_text.file_settings(SLURM_CONF))
+    monkeypatch.setattr(host_slurm, "key_mark", lambda: "key")
+    monkeypatch.setattr(mirror, "own_series", lambda: "24.11")
+    monkeypatch.setattr(mirror, "CONF_DIR", tmp_path / "etc")
+    member = pair.Member(tmp_path, True, BACKUP["address"])
+    member.messages.mkdir()
+    return member
+
+
+def test_slurm_conf_names_both_and_the_shared_state():
+    lines = {"SlurmctldHost=ctl(10.0.0.2)\nSlurmctldHost=ctl2(10.0.0.3)\n", "StateSaveLocation=/shared/state\n"}
+    assert {line for line in lines if line in SLURM_CONF} == lines
+
+
+def test_backup_starts_only_with_the_primarys_series_and_key(backup, monkeypatch):
+    assert "does not name it" in guard.backups_obstacle(backup)
+    mirror.publish(backup)
+    assert guard.backups_obstacle(backup) is None
+    monkeypatch.setattr(host_slurm, "key_mark", lambda: "old")
+    assert "munge key" in guard.backups_obstacle(backup)
+    monkeypatch.setattr(mirror, "own_series", lambda: "26.05")
+    assert "it has Slurm 26.05, and the primary 24.11" in guard.backups_obstacle(backup)
+
+
+@pytest.mark.parametrize(("silence", "kills"), [(2, 0), (11, 1)])
+def test_controller_without_storage_is_killed_long_before_the_other_takes_over(backup, monkeypatch, silence, kills):
+    commands, watch = [], guard.Guard(backup)
+    monkeypatch.setattr(guard, "attempt", commands.append)
+    monkeypatch.setattr(pair, "runs_slurmctld", lambda: True)
+    watch.last_contact = time.monotonic() - silence
+    watch.fence()
+    assert commands == [["systemctl", "kill", "--signal=KILL", "slurmctld"]] * kills
+
+
+def test_heartbeat_says_who_is_in_charge_and_nobody_is_without_the_storage(backup):
+    primary = backup._replace(is_backup=False)
+    assert (primary.is_in_charge(), backup.is_in_charge()) == (True, False)
+    (backup.folder / "state").mkdir()
+    (backup.folder / "state/heartbeat.new").write_bytes(pair.HEARTBEAT.pack(1, 1))
+    assert (primary.is_in_charge(), backup.is_in_charge()) == (False, True)
+    backup.messages.rmdir()
+    assert (primary.is_in_charge(), backup.is_in_charge()) == (False, False)
+
+
+def test_mirror_copies_modes_and_removals_but_not_the_databases_secret(tmp_path):
+    for name in ("a/slurm.conf", "a/jwt.key", "a/slurmdbd.conf", "b/topology.conf", "b/hooks/own"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(name)
+    (tmp_path / "a/jwt.key").chmod(0o600)
+    mirror.install(mirror.files_in(tmp_path / "a"), tmp_path / "b")
+    assert sorted(map(str, contents(tmp_path / "b"))) == ["hooks/own", "jwt.key", "slurm.conf"]
+    assert (tmp_path / "b/jwt.key").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(("method", "calls"), [("rename", 0), ("rename", 1), ("symlink_to", 0)])
+def test_move_that_was_killed_goes_on(tmp_path, monkeypatch, method, calls):
+    local, shared, real, left = tmp_path / "local", tmp_path / "shared/records", getattr(Path, method), [None] * calls
+    local.mkdir()
+    (local / "cluster.json").write_text("ours")
+
+    def dying(*arguments):
+        if not left:
+            raise KilledError
+        left.pop()
+        return real(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, method, dying)
+        with pytest.raises(KilledError):
+            moving.share(local, shared, "cluster.json")
+    moving.share(local, shared, "cluster.json")
+    assert (local.readlink(), [path.name for path in local.iterdir()]) == (shared, ["cluster.json"])
+    moving.take_back(local)
+    assert (local.is_symlink(), (local / "cluster.json").read_text(), shared.exists()) == (False, "ours", False)
+
+
+@pytest.mark.parametrize("has_own", [True, False])
+def test_another_clusters_folder_is_not_taken(tmp_path, has_own):
+    for name in ("shared", "local")[: 1 + has_own]:
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "cluster.json").write_text(name)
+    before = contents(tmp_path)
+    with pytest.raises(ClusterError, match="in use by a cluster"):
+        moving.share(tmp_path / "local", tmp_path / "shared", "cluster.json")
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [("10.0.0.9:/a", {"10.0.0.9"}), ("[fd00::9]:/a", {"fd00::9"}), ("//10.0.0.9/a", {"10.0.0.9"}), ("/dev/sda", set())],
+)
+def test_server_of_a_mount(source, found):
+    assert set(failover_proof.server_addresses(source)) == found
