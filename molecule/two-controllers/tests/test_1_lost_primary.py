@@ -1,7 +1,6 @@
 """The primary loses its power, its storage or its peer."""
 
 import time
-from collections import Counter
 
 import pytest
 import soak_model
@@ -11,13 +10,13 @@ from support import host, node_state, ran_roles, summary, wait_until
 
 from lab import hosts
 
-# slurmctld saves its jobs every five seconds at most.
-UNSAVED_SECONDS = 6
+# slurmctld saves its jobs every five seconds at most, and a node needs a moment to report an end.
+UNSAVED_SECONDS = 8
 # Each job has a number of its own, because an id that was lost is given out again.
 STREAM = f"""
 for number in $(seq 1000); do
     [ ! -e {FOLDER}/stop ] || exit 0
-    id=$(sbatch --parsable --mem=50M --output=/dev/null --wrap="echo $number >> {FOLDER}/ran-$number") &&
+    id=$(sbatch --parsable --mem=50M --output=/dev/null --wrap="date +%s.%N >> {FOLDER}/ran-$number") &&
         echo "$number $id $(date +%s.%N)" >> {FOLDER}/returned
     sleep 0.5
 done
@@ -29,6 +28,14 @@ SOLE_OWNER = f"flock --nonblock /tmp/gpu-$SLURM_STEP_GPUS sleep 600 || [ $? != 1
 def returned():
     rows = map(str.split, host("cpu").run(f"cat {FOLDER}/returned").stdout.splitlines())
     return [(number, job, float(when)) for number, job, when in rows]
+
+
+def queue_after_health_checks():
+    """Slurm runs them every five minutes."""
+    time.sleep(10)
+    for node in ("n1", "n2", "cpu"):
+        host(node).check_output("/etc/slurm/hooks/health.d/20-lost-jobs")
+    return on_login("squeue --noheader --format=%i").split()
 
 
 def in_background(script):
@@ -50,10 +57,13 @@ def test_primary_loses_its_power_under_a_stream_of_submissions():
     wait_until(lambda: sum(when > lost_at + 2 for *_job, when in returned()) >= 5, 180)
     host("cpu").check_output(f"touch {FOLDER}/stop")
     pause = min(when for *_job, when in returned() if when > lost_at + 2) - lost_at
-    wait_until(lambda: on_login("squeue --noheader --format=%i") == long_job, 300)
+    wait_until(lambda: queue_after_health_checks() == [long_job], 300)
 
-    runs = Counter(host("cpu").check_output(f"cat {FOLDER}/ran-*").split())
-    odd = {number: (runs[number], round(lost_at - when, 1)) for number, _job, when in returned() if runs[number] != 1}
+    odd = {}
+    for number, _job, when in returned():
+        starts = list(map(float, host("cpu").run(f"cat {FOLDER}/ran-{number}").stdout.split()))
+        if len(starts) != 1:
+            odd[number] = (len(starts), round(lost_at - (starts[0] if starts else when), 1))
     print(f"Commands worked again after {pause:.0f} s. Of {len(returned())} jobs, these did not run once: {odd}")
     assert pause < 60
     assert [number for number, (_runs, age) in odd.items() if not -2 < age < UNSAVED_SECONDS] == []

@@ -17,6 +17,8 @@ def slurm_install(duties="", **found):
     names = (
         "is_image",
         "is_controller",
+        "is_backup",
+        "has_rest",
         "is_compute",
         "is_recovering",
         "has_accounting",
@@ -32,6 +34,7 @@ def slurm_install(duties="", **found):
     [
         ("", "sackd"),
         ("is_controller", "slurmctld"),
+        ("is_backup has_rest", "slurmctld sackd slurmrestd"),
         ("is_controller is_compute has_accounting", "slurmctld slurmdbd slurmd"),
         ("is_compute ssh_needs_job", "slurmd libpam-slurm-adopt"),
         ("is_image has_accounting", "slurmctld slurmdbd slurmd sackd"),

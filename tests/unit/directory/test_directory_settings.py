@@ -14,7 +14,7 @@ def test_certificate_as_people_paste_it(tmp_path, typed):
 
 
 def test_whole_settings_pass():
-    assert findings({**DIRECTORY, **READER, "directory_password": "s3cret"})["blockers"] == []
+    assert findings({**DIRECTORY, **READER, "directory_password": "s3cret"}).blockers == []
 
 
 @pytest.mark.parametrize(
@@ -34,5 +34,5 @@ def test_whole_settings_pass():
     ],
 )
 def test_bad_setting_is_named_and_the_password_is_not(variables, words):
-    told = " ".join(findings(variables)["blockers"])
+    told = " ".join(findings(variables).blockers)
     assert (words in told, "s3cret" in told) == (True, False)

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base import hostlist
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._fabric import ibnetdiscover
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import Jobs
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import (
     cabling,
     config_files,
@@ -162,7 +163,7 @@ def test_imex_waits_for_an_empty_queue_and_new_peers_for_an_idle_domain(tmp_path
     site.slurm.job_answers = [job_on("g1")]
     site.apply(*known, settings={"topology": "generate"})
     assert "SwitchType" not in site.conf()
-    site.slurm.job_answers = [job_on()._replace(partitions=frozenset())]
+    site.slurm.job_answers = [Jobs()]
     site.apply()
     assert "SwitchType=switch/nvidia_imex" in site.conf()
     site.slurm.job_answers = [job_on("a1")]

@@ -68,3 +68,14 @@ def test_node_looks_once_in_a_boot(look):
 @pytest.mark.parametrize(("flags", "kept"), [("MIXED+DRAIN", "bad fan"), ("MIXED", OUR_REASON)])
 def test_only_the_reason_of_a_present_drain_is_kept(look, flags, kept):
     assert look("4 RUNNING 999\n", Controller(flags, "bad fan")) == [kept]
+
+
+@pytest.mark.parametrize(("queue", "reloads"), [("4 n1\n5 n1\n", 2), ("4 n1\n6 n2\n7 n/a\n", 0)])
+def test_node_registers_until_a_new_controller_knows_of_its_ended_jobs(tmp_path, monkeypatch, queue, reloads):
+    programs, answers = [], {"scontrol": "BOOT_TIME = 1\n", "squeue": queue, "systemctl": ""}
+    monkeypatch.setattr(lost_jobs, "AGREED_WITH", tmp_path / "agreed")
+    monkeypatch.setattr(lost_jobs, "run", lambda command: programs.append(command[0]) or answers[command[0]])
+    monkeypatch.setattr(step_processes, "read", lambda: [step_processes.Step("4", False, True, 1)])
+    for _check in range(2):
+        lost_jobs.register_after_takeover("n1")
+    assert (programs.count("systemctl"), programs.count("squeue")) == (reloads, reloads or 1)

@@ -53,11 +53,11 @@ def test_every_part_is_applied_by_a_task_and_can_be_surveyed(role):
 def test_uninstall_takes_our_services_and_leaves_the_sites():
     plan = declarations.to_uninstall(SITE)
     assert [unit for unit in plan["units"] if not unit.startswith("gpuhpc")] == [
-        "slurmrestd",
         "sackd",
         "slurmd",
         "slurmctld",
         "slurmdbd",
+        "slurmrestd",
         "munge",
     ]
     assert {"/etc/systemd/system/slurmd.service.d/gpuhpc-shares.conf", "/usr/local/sbin/gpuhpc-hide-gpus"} <= set(

@@ -1,4 +1,4 @@
-"""Tells Slurm of the jobs that died with this node, which it would go on showing as running.
+"""Tells Slurm of the jobs that this node no longer has, which it would go on showing as running.
 
 Under ReturnToService=2 a reboot is no failure to Slurm. It misses a batch script only when the node registers, and
 not within 20 s of its own start, which is when a node that lost power with it does. It never misses an allocation.
@@ -7,15 +7,19 @@ not within 20 s of its own start, which is when a node that lost power with it d
 from __future__ import annotations
 
 import os
+import re
 import time
 from pathlib import Path
 
+from .._base import file_set
 from .._base.runner import run
 from .._slurm import step_processes
 from .._slurm.job_runs import STARTED
 from .._slurm.slurmctld import OUR_REASON, Slurmctld
 
 HAS_LOOKED = Path("/run/gpuhpc/looked-for-lost-jobs")
+# When the last slurmctld started that had no job too many on this node.
+AGREED_WITH = Path("/run/gpuhpc/agreed-with-slurmctld")
 START_TICKS_FIELD = 19
 
 
@@ -43,3 +47,17 @@ def report(slurm: Slurmctld, name: str) -> None:
     if not step_processes.read() and started_before(boot_time(), name):
         state = slurm.nodes(name)[name]
         slurm.set_down(name, (state.is_held and state.reason) or OUR_REASON + "rebooted under its jobs")
+
+
+def register_after_takeover(name: str) -> None:
+    """A controller that takes over has missed the last jobs' ends, and would notice only in half an hour."""
+    started = "".join(re.findall(r"^BOOT_TIME.*", run(["scontrol", "show", "config"]), re.MULTILINE))
+    if file_set.read(AGREED_WITH) == started:
+        return
+    listing = run(["squeue", "--all", "--noheader", "--states=RUNNING", f"--nodelist={name}", "--format=%A %B"])
+    scripts = {job for job, batch_host in map(str.split, listing.splitlines()) if batch_host == name}
+    if scripts - {step.job for step in step_processes.read()}:
+        # slurmd then registers, and Slurm judges for itself.
+        run(["systemctl", "reload", "--no-block", "slurmd"])
+    else:
+        file_set.write_together({AGREED_WITH: started})

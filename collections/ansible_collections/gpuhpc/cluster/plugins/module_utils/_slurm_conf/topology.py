@@ -62,11 +62,14 @@ def cabled_rails(record: HostRecord) -> list[Port]:
     return [port for port in record["found"].get("ports", []) if port["is_rail"] and "switch" in port]
 
 
+def usual_uplinks(ports: Sequence[Port]) -> frozenset[str]:
+    """Without those that only a stray cable leads to."""
+    counts = Counter(each for port in ports for each in port.get("uplinks", []))
+    return frozenset(each for each, count in counts.items() if 2 * count > max(counts.values()))
+
+
 def with_pods(leaves: list[Group], rails: Mapping[str, list[Port]]) -> list[Group]:
-    uplinks = {
-        leaf.name: frozenset(each for name in leaf.nodes for port in rails[name] for each in port.get("uplinks", []))
-        for leaf in leaves
-    }
+    uplinks = {leaf.name: usual_uplinks([port for name in leaf.nodes for port in rails[name]]) for leaf in leaves}
     pods = merged({name: above for name, above in uplinks.items() if above})
     if not 1 < len(pods) < sum(map(len, pods)):
         return leaves
