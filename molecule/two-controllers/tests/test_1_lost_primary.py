@@ -96,10 +96,11 @@ def test_primary_loses_its_power_under_a_stream_of_submissions():
 
 
 @pytest.fixture
-def cut_from_peer():
+def cut_from_peer(regain):
     peer = hosts.overlay()["ctl2"]["ansible_host"]
     yield lambda: root(f"ip route add blackhole {peer}")
-    host("ctl").run(f"ip route delete blackhole {peer}")
+    host("ctl").run(f"ip route delete blackhole {peer}; {regain}")
+    host("cpu").run(f"touch {FOLDER}/stop; pkill -KILL -x srun")
 
 
 @pytest.mark.parametrize(
@@ -133,4 +134,3 @@ def test_no_gpu_goes_to_two_jobs_when_the_primary_is_cut_from_its_peer_and_stora
     host("ctl").run(f"ip route delete blackhole {hosts.overlay()['ctl2']['ansible_host']}")
     await_both()
     assert (state_of(kept), host("cpu").file(f"{FOLDER}/shared-gpu").exists) == ("RUNNING", False)
-    host("cpu").run("pkill -KILL -x srun")

@@ -69,6 +69,15 @@ def test_heartbeat_says_who_is_in_charge_and_nobody_is_without_the_storage(backu
     assert (primary.is_in_charge(), backup.is_in_charge()) == (False, False)
 
 
+def test_nothing_is_written_on_a_bare_mount_point(backup, monkeypatch):
+    monkeypatch.setattr(pair, "runs_slurmctld", lambda: True)
+    backup.messages.rmdir()
+    for write in (lambda: mirror.publish(backup), backup.renew_lease):
+        with pytest.raises(FileNotFoundError):
+            write()
+    assert list(backup.folder.iterdir()) == []
+
+
 def test_mirror_copies_modes_and_removals_but_not_the_databases_secret(tmp_path):
     for name in ("a/slurm.conf", "a/jwt.key", "a/slurmdbd.conf", "b/topology.conf", "b/hooks/own"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

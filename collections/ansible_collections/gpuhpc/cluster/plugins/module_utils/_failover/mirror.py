@@ -14,7 +14,7 @@ from .._base import file_set
 from .._base.formats import Content, Format
 from .._base.runner import run
 from .._slurm import host_slurm
-from .pair import Member
+from .pair import Member, tell
 
 CONF_DIR = Path("/etc/slurm")
 PROGRAM = Path("/usr/sbin/slurmctld")
@@ -51,7 +51,7 @@ def path_of(member: Member) -> Path:
 def publish(member: Member) -> None:
     text = FORMAT.serialize({"series": own_series(), "key": host_slurm.key_mark(), "files": files_in(CONF_DIR)})
     if file_set.read(path_of(member)) != text:
-        file_set.write_together({path_of(member): text})
+        tell(path_of(member), text)
 
 
 def read(member: Member) -> Content | None:

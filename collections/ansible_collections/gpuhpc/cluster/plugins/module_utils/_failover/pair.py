@@ -34,6 +34,13 @@ def patience_seconds() -> float:
     return controllers.takeover_seconds(host_slurm.running_settings()) / 3
 
 
+def tell(path: Path, text: str) -> None:
+    """Writes a message. It never makes the folder: on a bare mount point, that would pass for the storage."""
+    staged = path.with_suffix(".new")
+    staged.write_text(text)
+    staged.replace(path)
+
+
 class Member(NamedTuple):
     folder: Path
     is_backup: bool
@@ -54,9 +61,7 @@ class Member(NamedTuple):
     def renew_lease(self) -> None:
         # In this order, so that a lease which has seen the hold tells of the time after it.
         word = {"time": time.time(), "saw_hold": self.hold_marker.exists(), "runs": runs_slurmctld()}
-        staged = self.lease(self.is_backup).with_suffix(".new")
-        staged.write_text(json.dumps(word))
-        staged.replace(self.lease(self.is_backup))
+        tell(self.lease(self.is_backup), json.dumps(word))
 
     def backup_may_run(self, seconds: float) -> bool:
         """By its lease. One that stands still for that long is a dead host's. The two clocks are never compared."""
@@ -106,7 +111,7 @@ def hold_backup() -> None:
     """Keeps the backup from taking over until the primary's slurmctld has been started again."""
     if not (member := read()):
         return
-    file_set.write_together({member.hold_marker: slurmctld_property("InvocationID")})
+    tell(member.hold_marker, slurmctld_property("InvocationID"))
     deadline = time.monotonic() + STOP_SECONDS
     while member.backup_may_run(patience_seconds() + 2):
         if time.monotonic() > deadline:
