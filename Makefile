@@ -13,7 +13,7 @@ FLEET ?= examples/slurmd-C.txt
 # Two labs run side by side, each with one list. `operations` needs the first, and a snapshot the lab that made it.
 SCENARIOS := default soak
 OTHER_SCENARIOS := single-node lifecycle
-SLOW_SCENARIOS := operations localhost awx installed air-gap image any-os disks mig nvlink adoption upgrade jobs drift monitoring fabric
+SLOW_SCENARIOS := operations localhost tutorial awx installed air-gap image any-os disks mig nvlink adoption upgrade jobs drift monitoring fabric
 OTHER_SLOW_SCENARIOS := faults mixed-fleet gpu-stack driver driver-sources vm nfs across-nodes repair research-group directory two-controllers
 
 help:
@@ -27,7 +27,7 @@ help:
 	@echo 'make test-all  check, then all scenarios'
 	@echo 'make bench     speed, size and the NVLink guarantee against their targets (PART=demo, scale, fleet, fabric, nvlink, rehearsal, job-check or usage)'
 	@echo 'make soak      random changes beside real jobs, none of which may come to harm (STEPS=2000 SEED=1)'
-	@echo 'make reference write docs/variables.md from the argument specs'
+	@echo 'make reference write docs/reference/variables.md from the argument specs'
 
 $(UV):
 	@sh scripts/install-uv.sh
@@ -79,4 +79,4 @@ soak: lab-check $(UV)
 	SOAK_STEPS=$(STEPS) SOAK_SEED=$(SEED) $(UV) run molecule test --scenario-name soak
 
 reference: $(UV)
-	$(UV) run python scripts/variable_reference.py > docs/variables.md
+	$(UV) run python scripts/variable_reference.py > docs/reference/variables.md

@@ -1,7 +1,7 @@
 ---
 # Import with: awx --conf.format yaml import < awx/templates.yml
 
-# These exist before the import; docs/awx.md says what they hold. Change the names here if yours differ.
+# These exist before the import; docs/how-to/awx.md says what they hold. Change the names here if yours differ.
 site:
   - &organization {type: organization, name: Default}
   - &project {type: project, name: gpuhpc, organization: *organization}

@@ -1,1 +1,1 @@
-"""Test hosts with simulated GPUs. See docs/lab.md."""
+"""Test hosts with simulated GPUs. See docs/reference/lab.md."""

@@ -1,4 +1,4 @@
-"""Prints docs/variables.md, from the roles' argument specs."""
+"""Prints docs/reference/variables.md, from the roles' argument specs."""
 
 from __future__ import annotations
 

@@ -33,8 +33,7 @@ jobs:
         scenario:
           [default, single-node, operations, localhost, awx, installed, gpu-stack, driver, driver-sources, air-gap, image,
            any-os, disks, mig, nvlink, mixed-fleet, faults, adoption, vm, nfs, across-nodes, upgrade, lifecycle, drift, repair, monitoring,
-           research-group,
-           jobs, soak]
+           research-group, jobs, soak, fabric, two-controllers, directory, tutorial]
         image: [""]
         defaults: [""]
         include:

@@ -1,4 +1,4 @@
-"""Adds the service of docs/extending.md to a copy of the repository, as that page tells."""
+"""Adds the service of docs/how-to/extending.md to a copy of the repository, as that page tells."""
 
 import re
 import shutil
@@ -14,7 +14,7 @@ UNIT = "gpuhpc-iperf3"
 
 @pytest.fixture
 def checkout(tmp_path):
-    checkout, page = tmp_path / "checkout", (REPO / "docs/extending.md").read_text()
+    checkout, page = tmp_path / "checkout", (REPO / "docs/how-to/extending.md").read_text()
     shutil.copytree(REPO, checkout, ignore=shutil.ignore_patterns(".*_cache", ".git", ".venv", "__pycache__"))
     collection = checkout / "collections/ansible_collections/gpuhpc/cluster"
     for path, text in re.findall(r"```\w+\n# (roles/iperf3/\S+)\n(.*?)```", page, re.DOTALL):

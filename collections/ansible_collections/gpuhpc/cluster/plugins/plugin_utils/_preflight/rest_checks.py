@@ -10,6 +10,10 @@ from .._builds import slurm_plan
 from .._builds.source_checks import require
 from .._inventory.directory_setting import pem
 from .._inventory.site import Host
+from . import monitoring_checks
+
+PORTS = ("slurm_rest_port", "slurm_rest_tls_port")
+SLURMS_PORTS = (6817, 6818, 6819)
 
 
 def check_certificate(certificate: str, key: str) -> None:
@@ -27,9 +31,10 @@ def check_certificate(certificate: str, key: str) -> None:
 
 def check(host: Host) -> None:
     settings = host.settings
-    for name in ("slurm_rest_port", "slurm_rest_tls_port"):
-        if not 1024 <= settings[name] <= 65535 or settings["slurm_rest_port"] == settings["slurm_rest_tls_port"]:
-            raise ClusterError("slurm_rest_port and slurm_rest_tls_port must be two ports from 1024 to 65535.")
+    taken = [*SLURMS_PORTS, *(settings[name] for name in (*PORTS, *monitoring_checks.PORTS))]
+    for name in PORTS:
+        if settings[name] not in range(1024, 60000) or taken.count(settings[name]) > 1:
+            raise ClusterError(f"{name} is {settings[name]}. Set it to a port of its own, from 1024 to 59999.")
     require(settings, "slurm_rest_token_seconds", r"[1-9]\d{0,8}", "a number of seconds")
     if settings["slurm_rest_certificate"] or settings["slurm_rest_key"]:
         check_certificate(settings["slurm_rest_certificate"], settings["slurm_rest_key"])

@@ -17,7 +17,7 @@ from .._inventory.settings import ROLES
 
 PREFIX = "gpuhpc.cluster."
 NODE_PROGRAM = "/usr/local/sbin/gpuhpc-node"
-# docs/extending.md explains each.
+# docs/how-to/extending.md explains each.
 TOP_KEYS = {"title", "when", "uninstall", "parts", "ports", "slurm_keys", "downloads", "survey", "jobs_need"}
 SURVEY_KEYS = {"shared", "values", "pending", "notices", "artifacts"}
 PART_KEYS = {

@@ -1,5 +1,5 @@
 ---
-# What every role may read. docs/extending.md lists them.
+# What every role may read. docs/how-to/extending.md lists them.
 common_host: "{{ ansible_facts['gpuhpc'] }}"
 common_os: "{{ ansible_facts['gpuhpc'].os }}"
 common_is_controller: "{{ inventory_hostname == common_controller }}"

@@ -43,7 +43,7 @@ argument_specs:
         type: list
         elements: str
         default: []
-        description: The checks that drain nothing, by their names in docs/health.md.
+        description: The checks that drain nothing, by their names in docs/reference/health.md.
       health_requeue:
         type: bool
         default: false

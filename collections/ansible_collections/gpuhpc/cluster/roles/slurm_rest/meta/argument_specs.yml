@@ -27,5 +27,5 @@ argument_specs:
         description: That certificate's private key, likewise. Keep it in a vault.
       slurm_rest_tls_port:
         type: int
-        default: 6821
+        default: 6822
         description: The port for TLS.

@@ -1,0 +1,5 @@
+---
+head: {}
+gpu01: &node
+  gpus: [l40, l40]
+gpu02: *node
