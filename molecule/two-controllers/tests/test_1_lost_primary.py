@@ -39,6 +39,7 @@ def queue_after_health_checks():
 
 
 def in_background(script):
+    host("cpu").check_output(f"rm -f {FOLDER}/stop {FOLDER}/returned {FOLDER}/ran-*")
     host("cpu").check_output("systemd-run --uid=demo --working-directory=/ sh -c %s", script)
 
 
