@@ -109,6 +109,7 @@ def test_slow_node_is_named_in_two_rounds(limit_rate):
     result = run("fabric_test", fabric_test_percent=50)
     assert (result.status, re.findall(r"round (\d)", result.text)) == (2, ["1", "1", "2", "2"])
     assert re.findall(r"(\w+): its all-reduce reaches", result.text) == ["gpu03"]
+    assert "gpu03 failed - - at: Fail for a slow node" in result.text
 
 
 def test_busy_node_is_left_out_of_the_fabric_test(limit_rate):

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base import hostlist
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._fabric import ibnetdiscover
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import Jobs
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import (
@@ -12,7 +13,7 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import 
     topology,
 )
 from ansible_collections.gpuhpc.cluster.plugins.plugin_utils._inventory import fabric_maps
-from builders import cluster, record
+from builders import cluster, job, record
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scripted_site import Site, job_on
@@ -149,6 +150,15 @@ def test_running_cluster_is_told_and_changes_only_when_the_admin_agrees(tmp_path
     assert "TopologyPlugin=topology/tree" in site.conf()
     site.apply(removed=["n2", "n3"])
     assert ("TopologyPlugin" in site.conf(), (tmp_path / "etc/topology.conf").exists()) == (False, False)
+
+
+def test_blocks_are_refused_for_a_queued_job_that_names_nodes_of_too_many(tmp_path):
+    site, records = Site(tmp_path), in_domains(g1="A", g2="A", g3="B", g4="B")
+    site.apply(*records.values())
+    site.slurm.queued = [job(1, ReqNodes="g[1-2]", NumNodes=2), job(2, ReqNodes="g[1-3]", NumNodes=3)]
+    site.slurm.queued.append(job(3, ReqNodes="g[1,3]", NumNodes=2))
+    with pytest.raises(ClusterError, match=r"(?s)too many blocks.*slurm_accept_job_loss=3$"):
+        site.apply(settings={"topology": "generate"})
 
 
 def test_sites_own_file_wins(tmp_path):

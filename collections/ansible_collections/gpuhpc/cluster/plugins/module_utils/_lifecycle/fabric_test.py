@@ -118,7 +118,8 @@ def apply(module: Any) -> dict[str, Any]:
     options, states = module.params, Slurmctld().nodes()
     kinds: dict[str, dict[str, HostRecord]] = defaultdict(dict)
     left_out = defaultdict(list)
-    for name, record in node_validation.chosen_records(options["hosts"]).items():
+    records = node_validation.chosen_records(options["hosts"])
+    for name, record in records.items():
         if reason := validation_results.unavailable(states.get(name, UNLISTED)):
             left_out[reason].append(name)
         else:
@@ -129,8 +130,5 @@ def apply(module: Any) -> dict[str, Any]:
         results = list(pool.map(lambda own: try_kind(options, own, states[next(iter(own))].partitions[0]), tried))
     lines = [line for own, _failures in results for line in own]
     lines += [f"{hostlist.fold(names)} was not tested: {reason}." for reason, names in left_out.items() if names]
-    return {
-        "changed": False,
-        "report": lines,
-        "slow": {name: text for _lines, own in results for name, text in own.items()},
-    }
+    slow = {records[name]["inventory_name"]: text for _lines, own in results for name, text in own.items()}
+    return {"changed": False, "report": [*lines, *(f"{name}: {text}." for name, text in slow.items())], "slow": slow}

@@ -19,7 +19,7 @@ from .._slurm.job_losses import Loss
 from .._slurm.job_rules import Layout
 from .._slurm.jobs import Job
 from .._slurm.slurmctld import Slurmctld
-from .._slurm_conf import change_summary, conf_text, config_files, node_lines, partition_lines
+from .._slurm_conf import change_summary, conf_text, config_files, node_lines, partition_lines, topology_conf
 
 # How long distinct requests are tried: while users can still submit, and then while they wait.
 OPEN_SECONDS, GATED_SECONDS = 120, 10
@@ -35,7 +35,9 @@ class Side:
     def of(cls, files: Mapping[str, str], cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> Side:
         has_includes = "include" in config_files.cluster_settings(cluster["slurm_conf"])
         nodes, partitions = node_lines.compute_nodes(records), partition_lines.parse(cluster["partitions"])
-        return cls(files, Layout(conf_text.file_settings(files["slurm.conf"]), nodes, partitions, has_includes))
+        found = topology_conf.in_use(cluster, records, nodes)
+        blocks = [block.nodes for block in found.groups] if found and found.is_blocks else []
+        return cls(files, Layout(conf_text.file_settings(files["slurm.conf"]), nodes, partitions, has_includes, blocks))
 
 
 class JobReview:

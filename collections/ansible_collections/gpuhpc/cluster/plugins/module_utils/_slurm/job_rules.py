@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -23,11 +24,20 @@ class Layout:
     nodes: Mapping[str, Node]
     partitions: Sequence[Partition]
     has_includes: bool = False
+    # The nodes of each block of the topology.
+    blocks: Sequence[Sequence[str]] = ()
 
     @property
     def max_job_count(self) -> int:
         text = conf_text.value_of(self.settings, "MaxJobCount") or ""
         return int(text) if text.isdecimal() else DEFAULT_MAX_JOB_COUNT
+
+    def spans_too_many_blocks(self, job: Job) -> bool:
+        """Slurm gives a job no more blocks than its size needs. A rehearsal cannot try the nodes that a job names."""
+        if not (self.blocks and (named := set(job.required_nodes))):
+            return False
+        most = math.ceil(max(job.node_count, len(named)) / max(map(len, self.blocks)))
+        return sum(not named.isdisjoint(block) for block in self.blocks) > most
 
     def time_limits(self) -> dict[str, int | None]:
         return {
@@ -65,6 +75,8 @@ def stranded(jobs: Sequence[Job], old: Layout, new: Layout) -> Iterator[Loss]:
     for job in jobs:
         if job.id in before and job.id not in after:
             yield Loss(job, "could never start, because no node would suit them", is_stranded=True)
+        elif new.spans_too_many_blocks(job) and not old.spans_too_many_blocks(job):
+            yield Loss(job, "could never start, because they name nodes of too many blocks", is_stranded=True)
         elif old_limits != new_limits and is_too_long(job, old_limits, new_limits):
             yield Loss(job, "could never start, because they ask for more than MaxTime", is_stranded=True)
 

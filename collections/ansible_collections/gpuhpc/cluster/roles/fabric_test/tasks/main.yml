@@ -26,10 +26,7 @@
   run_once: true
   when: _fabric_test_result is not skipped
 
-- name: Name the slow nodes
+- name: Fail for a slow node
   ansible.builtin.fail:
-    msg: >-
-      {% for name, text in _fabric_test_result.slow.items() %}{{ name }}: {{ text }}. {% endfor %}Nothing was drained.
-      playbooks/repair.yml with --limit takes a node out of service.
-  run_once: true
-  when: _fabric_test_result.slow | default({}) | length > 0
+    msg: The node is slow, and was not drained. playbooks/repair.yml with --limit takes it out of service.
+  when: inventory_hostname in _fabric_test_result.slow | default({})
