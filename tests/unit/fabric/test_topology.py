@@ -154,7 +154,7 @@ def test_running_cluster_is_told_and_changes_only_when_the_admin_agrees(tmp_path
 
 def test_blocks_are_refused_for_a_queued_job_that_names_nodes_of_too_many(tmp_path):
     site, records = Site(tmp_path), in_domains(g1="A", g2="A", g3="B", g4="B")
-    site.apply(*records.values())
+    site.apply(*records.values(), accept=["g1", "g2"])
     site.slurm.queued = [job(1, ReqNodes="g[1-2]", NumNodes=2), job(2, ReqNodes="g[1-3]", NumNodes=3)]
     site.slurm.queued.append(job(3, ReqNodes="g[1,3]", NumNodes=2))
     with pytest.raises(ClusterError, match=r"(?s)too many blocks.*slurm_accept_job_loss=3$"):
