@@ -17,7 +17,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ansible.plugins.callback import CallbackBase
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._base import hostlist
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base import hostlist, listing
 
 HEADER = ("hosts", "result", "Slurm", "action", "notes")
 MOST_TASKS_NAMED = 3
@@ -39,8 +39,7 @@ def table(rows: Mapping[str, Sequence[str]]) -> str:
     for host in hostlist.ordered(rows):
         alike[tuple(rows[host])].append(host)
     cells = [HEADER, *((hostlist.fold(hosts), *row) for row, hosts in alike.items())]
-    widths = [max(map(len, column)) for column in zip(*cells)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    return "\n".join(listing.table(cells))
 
 
 def action_in_words(action: str, is_check: bool) -> str:

@@ -47,7 +47,7 @@ ANSWERS = {
 }
 # What these jobs must say on this cluster. Other scenarios run their playbooks to the end.
 REFUSALS = {
-    "gpuhpc adopt": "no cluster of someone else's",
+    "gpuhpc adopt": "no other Slurm to adopt",
     "gpuhpc burn-in": "The burn-in needs cuBLAS",
     "gpuhpc repair": "Name the nodes with --limit",
     "gpuhpc remove": "Slurm needs one node",

@@ -130,7 +130,9 @@ def test_no_gpu_goes_to_two_jobs_when_the_primary_is_cut_from_its_peer_and_stora
     host("cpu").check_output(f"touch {FOLDER}/stop")
 
     root(regain)
-    wait_until(lambda: "two would schedule" in root("journalctl --unit=slurmctld --since=-20s --output=cat"), 90)
+    wait_until(
+        lambda: "is active and cannot be reached" in root("journalctl --unit=slurmctld --since=-20s --output=cat"), 90
+    )
     assert controller_in_charge() == "ctl2"
     host("ctl").run(f"ip route delete blackhole {hosts.overlay()['ctl2']['ansible_host']}")
     await_both()

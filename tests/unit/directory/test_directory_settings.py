@@ -23,7 +23,7 @@ def test_whole_settings_pass():
         ({**DIRECTORY, "directory_uri": ["ldap.example.org"]}, "ldaps://HOST"),
         ({**DIRECTORY, "directory_base": "dc=org\nid_provider = files"}, "directory_base"),
         ({**DIRECTORY, "directory_ca": ""}, "directory_ca is neither"),
-        ({**DIRECTORY, **READER}, "need each other"),
+        ({**DIRECTORY, **READER}, "or neither"),
         ({**DIRECTORY, **READER, "directory_password": "s3cret\n"}, "one line"),
         ({**DIRECTORY, "directory_sssd_conf": {"ldap_tls_reqcert": "never"}}, "cannot set"),
         ({"slurm_rest_enabled": True, "slurm_rest_port": 80}, "a port of its own"),

@@ -40,7 +40,7 @@ def account(**values):
         (account(MaxJobs=0), "from 1 up"),
         ({"mail_relay": "smtp://example.org"}, "HOST or HOST:PORT"),
         ({"mail_relay": "a.example.org", "mail_from": "a@b\nBcc: c"}, "an address"),
-        ({"mail_relay": "a.example.org", "mail_relay_user": "me"}, "need each other"),
+        ({"mail_relay": "a.example.org", "mail_relay_user": "me"}, "or neither"),
         ({"software_packages": ["vim; reboot"]}, "the names of packages"),
         ({"access_login_memory_percent": 0}, "from 1 to 100"),
         ({"enroot_pyxis_package": "pyxis.deb"}, "needs enroot_enabled"),

@@ -69,7 +69,7 @@ def refuse_unsafe_start() -> None:
         and not reaches_backup()
         and member.backup_may_run(FRESH_SECONDS)
     ):
-        raise ClusterError("The backup controller is active and out of reach, so two would schedule.")
+        raise ClusterError("slurmctld does not start, because the backup controller is active and cannot be reached.")
 
 
 class Guard:
@@ -122,7 +122,7 @@ class Guard:
 
 def serve() -> None:
     if not (member := pair.read()):
-        raise ClusterError("This host is no controller of a pair.")
+        raise ClusterError("This host is not one of two controllers.")
     guard = Guard(member)
     duties = [
         (guard.renew, RENEW_SECONDS),

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
+from .._base.listing import aligned
 from .guide_blocks import Block, Command, Diagram, Drawing, GpuGroup, Heading, Script, Table, one_line
 
 
@@ -14,11 +15,6 @@ def escaped(value: object) -> str:
         r"[\\`*<|~$]|^\[|(?<=\])\(|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#$|:(?=//)", r"\\\g<0>", one_line(value)
     )
     return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))", r"\1\\", text)
-
-
-def aligned(rows: Sequence[Sequence[str]], separator: str) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return [separator.join(cell.ljust(width) for cell, width in zip(row, widths)) for row in rows]
 
 
 def group_lines(group: GpuGroup) -> list[str]:

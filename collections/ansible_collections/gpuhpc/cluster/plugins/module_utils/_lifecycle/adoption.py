@@ -37,7 +37,7 @@ def refuse_to_lose_jobs(slurm: Slurmctld, wanted: Mapping[str, Any]) -> None:
     nodes = list(slurm.nodes())
     if strangers := sorted(set(nodes) - set(wanted["nodes"])):
         raise ClusterError(
-            f"The cluster has the node {maintenance.listed(strangers)}, and slurm_compute has not. List each node "
+            f"The cluster has the node {maintenance.listed(strangers)}, which slurm_compute lacks. List each node "
             "under its name in Slurm, or take it out of the old slurm.conf."
         )
     controller.close(slurm, nodes, REASON)
@@ -93,7 +93,7 @@ def take_state(folder: Path, wanted: Mapping[str, Any], slurm: Slurmctld) -> Pat
         # The old Slurm's commands may be anywhere, and must read its own configuration.
         os.environ.update(PATH=host_slurm.program_path(), SLURM_CONF=str(slurm_conf))
     if not slurm_conf or not host_slurm.foreign_slurm(has_records=bool(host_slurm.read()["recorded_hosts"])):
-        raise ClusterError("The controller has no cluster of someone else's. Run site.yml instead.")
+        raise ClusterError("The controller has no other Slurm to adopt. Run site.yml instead.")
     kept, old_state = host_slurm.kept_settings(), conf_text.state_folder(conf_reader.read(slurm_conf)).resolve()
     if kept.get("slurm_cluster_name") != wanted["cluster_name"]:
         raise ClusterError(f"The cluster is named '{kept.get('slurm_cluster_name')}'. Unset slurm_cluster_name.")

@@ -68,7 +68,7 @@ def change_to(gpu: Gpu, wish: Any) -> Change:
     if not wish:
         return Change(gpu, False, {}, ())
     if not gpu.is_capable:
-        raise ClusterError(f"{gpu.label} has no MIG. Leave it whole in mig.")
+        raise ClusterError(f"{gpu.label} has no MIG. Take that GPU out of the variable mig.")
     if not gpu.profiles:
         if gpu.is_enabled:
             raise ClusterError(f"The driver lists no MIG profile for {gpu.label}. Install a newer one.")

@@ -55,8 +55,8 @@ def refuse_harm(old: Settings, new: Settings, jobs: Jobs | None, harmless: Colle
 def refuse_to_cut_off(keys: Collection[str], absent: Collection[str]) -> None:
     if keys and absent:
         raise ClusterError(
-            f"A new {', '.join(keys)} would cut off {hostlist.fold(absent)}, which this run lacks or cannot reach. "
-            "Nothing changed. Run it without --limit, when those have no jobs or answer again."
+            f"A new {', '.join(keys)} would cut off {hostlist.fold(absent)}, which this run leaves out or cannot "
+            "reach. Nothing changed. Run it without --limit, when those have no jobs or answer again."
         )
 
 

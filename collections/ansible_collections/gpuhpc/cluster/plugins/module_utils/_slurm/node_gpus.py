@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .._base import hostlist
 from .._base.runner import run
-from .slurmctld import NodeState, parse_nodes
+from .slurmctld import NodeState, node_blocks, parse_nodes
 
 UNTYPED = "gpu"
 CLOSED = {"NOT_RESPONDING", "INVALID_REG", "UNKNOWN", "MAINTENANCE", "RESERVED", "REBOOT_ISSUED", "FUTURE"}
@@ -59,9 +59,8 @@ def parse_one(state: NodeState, fields: dict[str, str]) -> NodeGpus:
 
 
 def parse(listing: str) -> dict[str, NodeGpus]:
-    states, blocks = parse_nodes(listing), re.split(r"^(?=NodeName=)", listing, flags=re.MULTILINE)[1:]
-    all_fields = (dict(reversed(re.findall(r"(?<!\S)(\w+)=(\S*)", block))) for block in blocks)
-    return {fields["NodeName"]: parse_one(states[fields["NodeName"]], fields) for fields in all_fields}
+    states = parse_nodes(listing)
+    return {fields["NodeName"]: parse_one(states[fields["NodeName"]], fields) for _text, fields in node_blocks(listing)}
 
 
 def read() -> dict[str, NodeGpus]:

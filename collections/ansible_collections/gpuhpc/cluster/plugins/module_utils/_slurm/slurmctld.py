@@ -6,7 +6,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,11 +86,16 @@ class Jobs:
     partitions: frozenset[str] = frozenset()
 
 
-def parse_nodes(listing: str) -> dict[str, NodeState]:
-    states = {}
+def node_blocks(listing: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each node's text in `scontrol show nodes`, and its fields."""
     for block in re.split(r"^(?=NodeName=)", listing, flags=re.MULTILINE)[1:]:
         # A key's first appearance counts: later ones may be inside someone's reason or comment.
-        fields = dict(reversed(re.findall(r"(?<!\S)(\w+)=(\S*)", block)))
+        yield block, dict(reversed(re.findall(r"(?<!\S)(\w+)=(\S*)", block)))
+
+
+def parse_nodes(listing: str) -> dict[str, NodeState]:
+    states = {}
+    for block, fields in node_blocks(listing):
         reason = re.search(r"^\s+Reason=(.*?)(?: \[\S+@\S+\])?$", block, re.MULTILINE)
         comment = re.search(r"^\s+Comment=(.*)", block, re.MULTILINE)
         states[fields["NodeName"]] = NodeState(

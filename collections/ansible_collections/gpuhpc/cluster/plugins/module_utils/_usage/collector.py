@@ -41,7 +41,7 @@ def describe(run: Run, has_details: bool) -> Message:
 def answer(spool: Spool, uid: int, question: Message) -> Message:
     if "parts" in question:
         if uid != 0:
-            raise ClusterError(f"The user {uid} has sent a part, which only root may.")
+            raise ClusterError(f"The user {uid} has sent measurements, which only root may do.")
         for content in question["parts"]:
             spool.add(parts.from_content(content, "from a node"))
         return {"kept": True}

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .._base import hostlist
+from .._base import hostlist, listing
 from .._slurm.slurmctld import NodeState
 
 # One job makes these on all idle nodes of a partition.
@@ -132,8 +132,7 @@ def of_mpi(output: str, size: int) -> Verdict:
 def table(rows: Mapping[str, Mapping[str, Verdict]]) -> str:
     checks = list(next(iter(rows.values())))
     cells = [["node", *checks], *([name, *(row[check].result for check in checks)] for name, row in rows.items())]
-    widths = [max(map(len, column)) for column in zip(*cells)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    lines = listing.table(cells)
     notes = defaultdict(list)
     for check in checks:
         for name, row in rows.items():

@@ -57,7 +57,10 @@ def usable_modules(gpus: list[Kind]) -> list[str]:
     usable = [modules for modules in (OPEN, PROPRIETARY) if all(modules in gpu.modules for gpu in gpus)]
     if not usable:
         needs = ", and ".join(f"{gpu.name} the {gpu.modules[0]} ones" for gpu in gpus if len(gpu.modules) == 1)
-        raise ClusterError(f"no one driver runs all its GPUs, for their kernel modules differ: {needs}. Move one kind.")
+        raise ClusterError(
+            f"no one driver runs all its GPUs, because they need different kernel modules: {needs}. Move the GPUs of "
+            "one kind to another host."
+        )
     return usable
 
 

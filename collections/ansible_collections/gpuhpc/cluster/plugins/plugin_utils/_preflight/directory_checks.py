@@ -28,7 +28,8 @@ def check(settings: Mapping[str, Any]) -> None:
         or not password.isprintable()
     ):
         raise ClusterError(
-            "directory_bind_dn and directory_password need each other, and that is one line without spaces at its ends."
+            "Set both directory_bind_dn and directory_password, or neither. The password must be one line, without "
+            "spaces at its ends."
         )
     directory_setting.pem(settings["directory_ca"], "directory_ca")
     directory_setting.sssd_keys(settings["directory_sssd_conf"])

@@ -32,7 +32,7 @@ def check_settings(controller: Host) -> None:
         )
     sites = conf_text.settings("slurm_conf", settings["slurm_conf"])
     if "slurmctldhost" in sites:
-        raise ClusterError("slurm_conf sets SlurmctldHost, and so does slurm_backup_controller. Keep the group.")
+        raise ClusterError("slurm_conf sets SlurmctldHost, which is generated for two controllers. Remove that key.")
     if controllers.takeover_seconds(sites) < LEAST_TAKEOVER_SECONDS:
         raise ClusterError(f"With a backup controller, SlurmctldTimeout must be at least {LEAST_TAKEOVER_SECONDS}.")
 

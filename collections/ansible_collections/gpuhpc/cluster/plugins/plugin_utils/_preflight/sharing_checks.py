@@ -106,7 +106,7 @@ def check_mail(settings: Mapping[str, Any]) -> None:
     require(settings, "mail_relay_user", "[!-9;-~]*", "a login without spaces or colons")
     if bool(settings["mail_relay_user"]) != bool(re.fullmatch(r"[!-~]([ -~]*[!-~])?", settings["mail_relay_password"])):
         raise ClusterError(
-            "mail_relay_user and mail_relay_password need each other, and that must be one line of ASCII."
+            "Set both mail_relay_user and mail_relay_password, or neither. The password must be one line of ASCII."
         )
 
 

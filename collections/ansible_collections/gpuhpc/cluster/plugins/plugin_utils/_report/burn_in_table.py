@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 from typing import Any
 
+from ...module_utils._base import listing
+
 Result = Mapping[str, Any]
 COLUMNS = ("host", "GPU", "model", "TFLOPS", "hottest", "verdict")
 
@@ -38,8 +40,7 @@ def judge(results: Mapping[str, Sequence[Result]], percent: int, degrees: int) -
             rows.append(
                 (host, str(index), gpu["name"], *figures, found or ("passed" if peers else "passed, without peers"))
             )
-    widths = [max(map(len, column)) for column in zip(*rows)]
     return {
-        "table": ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows],
+        "table": listing.table(rows),
         "failures": {host: "; ".join(found) for host, found in failures.items()},
     }
