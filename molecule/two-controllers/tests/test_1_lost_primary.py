@@ -39,8 +39,7 @@ def queue_after_health_checks():
 
 
 def in_background(script):
-    host("cpu").check_output(f"rm -f {FOLDER}/stop {FOLDER}/returned {FOLDER}/ran-*")
-    host("cpu").check_output("systemd-run --uid=demo --working-directory=/ sh -c %s", script)
+    host("cpu").check_output("systemd-run --collect --unit=submitter --uid=demo --working-directory=/ sh -c %s", script)
 
 
 def test_run_finds_nothing_to_do_and_says_which_is_active():
@@ -50,6 +49,9 @@ def test_run_finds_nothing_to_do_and_says_which_is_active():
 
 
 def test_primary_loses_its_power_under_a_stream_of_submissions():
+    # A backup that has been active before is the harder case.
+    assert run("failover").status == 0
+    await_both()
     long_job = running("--gres=gpu:1 --nodelist=n1 --mem=100M")
     in_background(STREAM)
     wait_until(lambda: len(returned()) > 25, 120)
@@ -101,7 +103,6 @@ def cut_from_peer(regain):
     peer = hosts.overlay()["ctl2"]["ansible_host"]
     yield lambda: root(f"ip route add blackhole {peer}")
     host("ctl").run(f"ip route delete blackhole {peer}; {regain}")
-    host("cpu").run(f"touch {FOLDER}/stop; pkill -KILL -x srun")
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from .._base import daemons, file_set, service_loop
 from .._base.errors import ClusterError
+from .._base.file_set import FileSet
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
 from .._slurm import host_slurm, munge_keys
@@ -19,6 +20,9 @@ from .pair import Member
 
 # Holds the time of this boot at which the storage last answered.
 LAST_CONTACT = Path("/run/gpuhpc/storage-answered")
+# A backup that has once been active, or has reloaded, has forgotten the cluster's id. It could then take over only
+# with slurmdbd, which is on the primary. So it restarts whenever the primary has loaded.
+PRIMARY_LOADED = Path("/run/gpuhpc/primary-loaded")
 RENEW_SECONDS, TEND_SECONDS, FRESH_SECONDS = 1, 2, 4
 
 
@@ -84,7 +88,7 @@ class Guard:
 
     def tend_primary(self) -> None:
         is_loaded = pair.slurmctld_property("ActiveState") == "active" and not RecordStore().reload_marker.exists()
-        if is_loaded:
+        if is_loaded and self.member.is_in_charge():
             mirror.publish(self.member)
             held_under = file_set.read(self.member.hold_marker)
             if held_under not in (None, pair.slurmctld_property("InvocationID")):
@@ -93,6 +97,7 @@ class Guard:
     def tend_backup(self) -> None:
         if primary := mirror.read(self.member):
             mirror.install(primary["files"])
+            FileSet({PRIMARY_LOADED: str(primary.get("loaded_at"))}).install()
         unit = daemons.unit_properties("slurmctld")
         is_running = unit["ActiveState"] in ("active", "activating")
         if backups_obstacle(self.member):
@@ -101,6 +106,7 @@ class Guard:
             verb = "start"
         else:
             loaded = [
+                PRIMARY_LOADED,
                 mirror.PROGRAM,
                 munge_keys.PATH,
                 *(mirror.CONF_DIR / name for name in mirror.files_in(mirror.CONF_DIR)),

@@ -14,6 +14,7 @@ from .._base import file_set
 from .._base.formats import Content, Format
 from .._base.runner import run
 from .._slurm import host_slurm
+from .._slurm_conf import controllers
 from .pair import Member, tell
 
 CONF_DIR = Path("/etc/slurm")
@@ -49,7 +50,10 @@ def path_of(member: Member) -> Path:
 
 
 def publish(member: Member) -> None:
-    text = FORMAT.serialize({"series": own_series(), "key": host_slurm.key_mark(), "files": files_in(CONF_DIR)})
+    # slurmctld writes that file whenever it has loaded its configuration.
+    loads = [path.stat().st_mtime_ns for path in (member.folder / controllers.STATE).glob("last_config_lite")]
+    own = {"series": own_series(), "key": host_slurm.key_mark(), "loaded_at": max(loads, default=0)}
+    text = FORMAT.serialize({**own, "files": files_in(CONF_DIR)})
     if file_set.read(path_of(member)) != text:
         tell(path_of(member), text)
 
