@@ -167,6 +167,14 @@ questions:
     min: 0
     max: 100
     required: false
+  - &fabric_percent
+    variable: fabric_test_percent
+    question_name: Percent of its peers' rate that a node must reach
+    question_description: Empty keeps the inventory's value, or 70.
+    type: integer
+    min: 0
+    max: 100
+    required: false
   - &repair_reason
     variable: repair_reason
     question_name: Why the nodes of the limit are taken out
@@ -303,12 +311,14 @@ job_templates:
     ask_limit_on_launch: true
     related:
       credentials: [*credential]
+      survey_spec: {name: Fabric test, description: "", spec: [*fabric_percent]}
 
   - <<: *job
     name: gpuhpc failover
     natural_key: {type: job_template, name: gpuhpc failover, organization: *organization}
     description: Lets the backup controller take over and the primary take back, under a test job.
     playbook: playbooks/failover.yml
+    survey_enabled: false
     related:
       credentials: [*credential]
 

@@ -10,7 +10,7 @@ WORKFLOWS = {template["name"]: template for template in RESOURCES["workflow_job_
 
 
 def questions(template):
-    return {question["variable"]: question for question in template["related"]["survey_spec"]["spec"]}
+    return {question["variable"]: question for question in template["related"].get("survey_spec", {}).get("spec", [])}
 
 
 def workflow_order(workflow):

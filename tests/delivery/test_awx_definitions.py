@@ -39,9 +39,13 @@ def test_a_second_import_finds_the_template_by_its_natural_key(template):
 
 
 @every_template
+def test_survey_is_enabled_where_there_is_one(template):
+    assert template["survey_enabled"] is ("survey_spec" in template["related"])
+
+
+@pytest.mark.parametrize("template", list(filter(questions, ALL_TEMPLATES)), ids=lambda template: template["name"])
 def test_survey_is_one_that_awx_takes(template):
     survey = template["related"]["survey_spec"]
-    assert template["survey_enabled"] is True
     assert {key: type(value) for key, value in survey.items()} == {"name": str, "description": str, "spec": list}
     assert len(questions(template)) == len(survey["spec"]) > 0
     for question in survey["spec"]:

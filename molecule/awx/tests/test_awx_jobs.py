@@ -23,6 +23,7 @@ ANSWERS = {
     "burn_in_seconds": "1",
     "common_allow_reboot": "no",
     "common_wait_seconds": "300",
+    "fabric_test_percent": "50",
     "health_bandwidth_percent": "50",
     "maintain_batch_size": "2",
     "maintain_cancel": "no",
@@ -49,6 +50,7 @@ ANSWERS = {
 REFUSALS = {
     "gpuhpc adopt": "no other Slurm to adopt",
     "gpuhpc burn-in": "The burn-in needs cuBLAS",
+    "gpuhpc failover": "The cluster has one controller",
     "gpuhpc repair": "Name the nodes with --limit",
     "gpuhpc remove": "Slurm needs one node",
     "gpuhpc restore": "is no whole backup",
