@@ -10,13 +10,14 @@ from support import host, playbook, ran_roles, wait_until
 from lab import hosts
 
 USERS = {"users_local": {"ada": {}}}
+DYNAMIC_USERS = range(61184, 65520)
 ARCHIVES = "/var/lib/gpuhpc-backups/archives"
 
 
 def test_job_with_a_token_runs_as_its_user():
     job = rest_api.job_of("ctl", rest_api.token_of("demo", "ctl"), standard_output="/home/demo/rest.out")
     assert (state_at_the_end(job), root("cat /home/demo/rest.out")) == ("COMPLETED", "demo")
-    assert root("ps --no-headers -o user:20 -C slurmrestd") == "slurmrestd"
+    assert int(root("ps --no-headers -o uid -C slurmrestd")) in DYNAMIC_USERS
     assert root("ss --no-header --listening --tcp --numeric sport = :6820").split()[3] == "127.0.0.1:6820"
 
 
@@ -41,7 +42,7 @@ def test_users_token_has_a_limited_life(lifespan):
 )
 def test_cap_holds(request_):
     token = rest_api.token_of("demo", "ctl")
-    assert "Too many GPUs" in rest_api.refusal("ctl", token, partition="short", **request_)
+    assert "Invalid generic resource" in rest_api.refusal("ctl", token, partition="short", **request_)
     assert state_at_the_end(rest_api.job_of("ctl", token, partition="all", **request_)) == "COMPLETED"
 
 

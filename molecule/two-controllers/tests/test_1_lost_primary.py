@@ -35,6 +35,8 @@ def queue_after_health_checks():
     time.sleep(10)
     for node in ("n1", "n2", "cpu"):
         host(node).check_output("/etc/slurm/hooks/health.d/20-lost-jobs")
+    # A requeued job would wait two minutes.
+    host("cpu").run("squeue --noheader --states=PENDING --format=%i | xargs -I@ scontrol update JobId=@ StartTime=now")
     return on_login("squeue --noheader --format=%i").split()
 
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import lost_jobs
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import step_processes
@@ -70,12 +72,27 @@ def test_only_the_reason_of_a_present_drain_is_kept(look, flags, kept):
     assert look("4 RUNNING 999\n", Controller(flags, "bad fan")) == [kept]
 
 
-@pytest.mark.parametrize(("queue", "reloads"), [("4 n1\n5 n1\n", 2), ("4 n1\n6 n2\n7 n/a\n", 0)])
-def test_node_registers_until_a_new_controller_knows_of_its_ended_jobs(tmp_path, monkeypatch, queue, reloads):
-    programs, answers = [], {"scontrol": "BOOT_TIME = 1\n", "squeue": queue, "systemctl": ""}
+def test_after_a_takeover_only_jobs_that_stay_without_processes_are_requeued(tmp_path, monkeypatch):
+    commands, steps = [], [step_processes.Step("4", False, True, 1)]
+    queue = "4 n1 None\n5 n1 None\n6 n2 None\n7 n1 Prolog\n8 n1 None\n9 n1 None\n"
+
+    def run(command):
+        commands.append(" ".join(command))
+        return {"scontrol": "BOOT_TIME = 1\n", "squeue": queue}.get(command[0])
+
+    def attempt(command):
+        commands.append(" ".join(command))
+        return SimpleNamespace(stderr="Requested operation is presently disabled for job 9" * ("9" in command))
+
     monkeypatch.setattr(lost_jobs, "AGREED_WITH", tmp_path / "agreed")
-    monkeypatch.setattr(lost_jobs, "run", lambda command: programs.append(command[0]) or answers[command[0]])
-    monkeypatch.setattr(step_processes, "read", lambda: [step_processes.Step("4", False, True, 1)])
+    monkeypatch.setattr(lost_jobs, "run", run)
+    monkeypatch.setattr(lost_jobs, "attempt", attempt)
+    monkeypatch.setattr(step_processes, "read", lambda: steps)
+    monkeypatch.setattr(lost_jobs.time, "sleep", lambda _seconds: steps.append(steps[0]._replace(job="8")))
+    lost_jobs.requeue_after_takeover("n1")
+    assert commands[3:] == ["scontrol requeue 5", "scontrol requeue 9", "scancel 9"]
+
+    queue = "4 n1 None\n"
     for _check in range(2):
-        lost_jobs.register_after_takeover("n1")
-    assert (programs.count("systemctl"), programs.count("squeue")) == (reloads, reloads or 1)
+        lost_jobs.requeue_after_takeover("n1")
+    assert [each.split()[0] for each in commands[6:]] == ["scontrol", "squeue", "scontrol"]

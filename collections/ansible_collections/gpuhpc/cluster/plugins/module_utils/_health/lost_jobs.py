@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from .._base import file_set
-from .._base.runner import run
+from .._base.runner import attempt, run
 from .._slurm import step_processes
 from .._slurm.job_runs import STARTED
 from .._slurm.slurmctld import OUR_REASON, Slurmctld
@@ -21,6 +21,9 @@ HAS_LOOKED = Path("/run/gpuhpc/looked-for-lost-jobs")
 # When the last slurmctld started that had no job too many on this node.
 AGREED_WITH = Path("/run/gpuhpc/agreed-with-slurmctld")
 START_TICKS_FIELD = 19
+# As long as Slurm itself waits for a batch script, by default.
+LAUNCH_SECONDS = 20
+REQUEUE_IS_DISABLED = "presently disabled"
 
 
 def boot_time() -> float:
@@ -49,15 +52,24 @@ def report(slurm: Slurmctld, name: str) -> None:
         slurm.set_down(name, (state.is_held and state.reason) or OUR_REASON + "rebooted under its jobs")
 
 
-def register_after_takeover(name: str) -> None:
-    """A controller that takes over has missed the last jobs' ends, and would notice only in half an hour."""
+def without_processes(name: str) -> set[str]:
+    """The batch jobs whose script Slurm believes to run here."""
+    listing = run(["squeue", "--all", "--noheader", "--states=RUNNING", f"--nodelist={name}", "--format=%A %B %r"])
+    scripts = {
+        job for job, host, reason, *_ in map(str.split, listing.splitlines()) if host == name and reason != "Prolog"
+    }
+    return scripts - {step.job for step in step_processes.read()}
+
+
+def requeue_after_takeover(name: str) -> None:
+    """A controller that takes over has missed the last launches and ends. Slurm notices late, or never."""
     started = "".join(re.findall(r"^BOOT_TIME.*", run(["scontrol", "show", "config"]), re.MULTILINE))
     if file_set.read(AGREED_WITH) == started:
         return
-    listing = run(["squeue", "--all", "--noheader", "--states=RUNNING", f"--nodelist={name}", "--format=%A %B"])
-    scripts = {job for job, batch_host in map(str.split, listing.splitlines()) if batch_host == name}
-    if scripts - {step.job for step in step_processes.read()}:
-        # slurmd then registers, and Slurm judges for itself.
-        run(["systemctl", "reload", "--no-block", "slurmd"])
+    if missing := without_processes(name):
+        time.sleep(LAUNCH_SECONDS)
+        for job in sorted(missing & without_processes(name)):
+            if REQUEUE_IS_DISABLED in attempt(["scontrol", "requeue", job]).stderr:
+                run(["scancel", job])
     else:
         file_set.write_together({AGREED_WITH: started})

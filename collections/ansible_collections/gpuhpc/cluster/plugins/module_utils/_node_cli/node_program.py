@@ -69,7 +69,7 @@ def report_lost_jobs() -> None:
     has_registered = lost_jobs.HAS_LOOKED.exists()
     lost_jobs.report(Slurmctld(), own_name())
     if has_registered:
-        lost_jobs.register_after_takeover(own_name())
+        lost_jobs.requeue_after_takeover(own_name())
 
 
 def check_health(fatal_xids: list[int], seconds: int, metrics: str, clear_xids: bool) -> None:
