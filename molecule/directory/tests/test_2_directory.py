@@ -40,7 +40,7 @@ def test_change_that_locks_the_admin_out_is_undone():
     root("echo %s > /usr/share/pam-configs/trap", profile, name="n1")
     before = logins()
     result = with_directory("--tags=directory", "--limit=n1", directory_undo_seconds=60)
-    assert (result.status, "n1 no longer lets Ansible's user in" in result.text) == (2, True)
+    assert (result.status, "so n1 undoes it within 60 s" in result.text) == (2, True)
     wait_until(lambda: not host("n1").file("/var/lib/gpuhpc/logins-before.tar").exists, 90)
     assert (logins(), host("n1", "admin").check_output("sudo id -u")) == (before, "0")
     root("rm /usr/share/pam-configs/trap", name="n1")

@@ -9,30 +9,46 @@
     groups: "{{ _directory_groups }}"
   any_errors_fatal: true
 
-- name: Install SSSD, and the timer that undoes a bad change
+- name: Install the timer that undoes a bad change
   gpuhpc.cluster.converge:
-    parts: [daemon_package, timers]
+    parts: [timers]
 
+# Before the packages, whose own scripts change PAM.
 - name: Keep the logins as they are, and start that timer
   gpuhpc.cluster.directory_logins:
     step: begin
 
-- name: Have NSS, PAM and sshd ask the directory
-  gpuhpc.cluster.converge:
-    parts: [settings, daemon, logins]
+- name: Change the logins under that timer
+  block:
+    - name: Install SSSD
+      gpuhpc.cluster.converge:
+        parts: [daemon_package]
 
-- name: End the open connection
-  ansible.builtin.meta: reset_connection
+    - name: Start the timer anew
+      gpuhpc.cluster.directory_logins:
+        step: begin
 
-- name: Log in afresh, and keep the change
-  gpuhpc.cluster.directory_logins:
-    step: keep
-  ignore_unreachable: true
-  register: _directory_kept
+    - name: Have NSS, PAM and sshd ask the directory
+      gpuhpc.cluster.converge:
+        parts: [settings, daemon, logins]
 
-- name: Say that a change which locks the admin out is undone
-  ansible.builtin.fail:
-    msg: >-
-      {{ inventory_hostname }} no longer lets Ansible's user in, so it undoes the change within {{ directory_undo_seconds }} s.
-      If that user is the directory's, add one of its groups to access_admin_groups.
-  when: _directory_kept is unreachable
+    - name: End the open connection
+      ansible.builtin.meta: reset_connection
+
+    - name: Log in afresh, and keep the change
+      gpuhpc.cluster.directory_logins:
+        step: keep
+      ignore_unreachable: true
+      register: _directory_kept
+
+    - name: Fail if the admin is locked out
+      ansible.builtin.fail:
+        msg: Ansible's user can no longer log in.
+      when: _directory_kept is unreachable
+  rescue:
+    - name: Say that the change is undone
+      ansible.builtin.fail:
+        msg: >-
+          The change of the logins has failed, so {{ inventory_hostname }} undoes it within {{ directory_undo_seconds }} s.
+          If Ansible's user is the directory's, add one of its groups to access_admin_groups. The error was:
+          {{ ansible_failed_result.msg | default('') }}
