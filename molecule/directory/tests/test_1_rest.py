@@ -66,7 +66,7 @@ def test_tls_serves_the_cluster_and_keeps_its_key_out_of_the_output():
     assert (result.status, tls["slurm_rest_key"].split()[4] in result.output) == (0, False)
     job = rest_api.job_of("n1", rest_api.token_of("demo", "n1"), "https://ctl:6822", "--cacert /home/rest.pem")
     assert state_at_the_end(job) == "COMPLETED"
-    assert root("ss --no-header --listening --tcp --numeric sport = :6822").split()[3] == f"{address}:6821"
+    assert root("ss --no-header --listening --tcp --numeric sport = :6822").split()[3] == f"{address}:6822"
     assert not ran_roles(run("-v", **tls))
 
     assert run("--limit=ctl", "--tags=slurm_rest").status == 0
