@@ -12,7 +12,6 @@ from lab import hosts
 
 # slurmctld saves its jobs every five seconds at most, and a node needs a moment to report an end.
 UNSAVED_SECONDS = 8
-# Each job has a number of its own, because an id that was lost is given out again.
 STREAM = f"""
 for number in $(seq 1000); do
     [ ! -e {FOLDER}/stop ] || exit 0
@@ -71,6 +70,7 @@ def test_primary_loses_its_power_under_a_stream_of_submissions():
             odd[number] = (len(starts), round(lost_at - (starts[0] if starts else when), 1))
     print(f"Commands worked again after {pause:.0f} s. Of {len(returned())} jobs, these did not run once: {odd}")
     assert pause < 60
+    assert len({job for _number, job, _when in returned()}) == len(returned())
     assert [number for number, (_runs, age) in odd.items() if not -2 < age < UNSAVED_SECONDS] == []
 
     assert "ctl2 is the active controller" in run("status").text

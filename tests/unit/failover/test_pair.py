@@ -59,6 +59,22 @@ def test_controller_without_storage_is_killed_long_before_the_other_takes_over(b
     assert commands == [["systemctl", "kill", "--signal=KILL", "slurmctld"]] * kills
 
 
+def test_ids_are_skipped_once_when_the_primarys_lease_stands_still(backup, monkeypatch):
+    state, now = backup.folder / "state/job_state", [100]
+    state.parent.mkdir()
+    head = bytes.fromhex("00000011") + b"PROTOCOL_VERSION\0" + bytes.fromhex("2a00 000000006b369c5e")
+    state.write_bytes(head + (537).to_bytes(4, "big") + b"jobs")
+    monkeypatch.setattr(guard.time, "monotonic", lambda: now[0])
+    watch, next_ids = guard.Guard(backup), []
+    for word in "abbbbb":
+        backup.lease(of_backup=False).write_text(word)
+        watch.watch_primary()
+        next_ids.append(int.from_bytes(state.read_bytes()[len(head) : -4], "big"))
+        now[0] += 6
+    assert next_ids == [537] * 3 + [10537] * 3
+    assert state.read_bytes() == head + (10537).to_bytes(4, "big") + b"jobs"
+
+
 def test_heartbeat_says_who_is_in_charge_and_nobody_is_without_the_storage(backup):
     primary = backup._replace(is_backup=False)
     assert (primary.is_in_charge(), backup.is_in_charge()) == (True, False)

@@ -17,9 +17,6 @@ from .._slurm.slurmctld import Slurmctld
 from .._slurm_conf import controllers
 from .backups import MANIFEST, TAR_SECONDS, inside, read_manifest
 
-# Slurm's default MaxJobId, at which the ids begin anew anyway.
-LAST_JOB_ID = 67043328
-
 
 class NodesJobs(NamedTuple):
     running: Collection[str] = ()
@@ -42,7 +39,7 @@ def raise_job_ids(manifest: Mapping[str, Any], jobs: NodesJobs, margin: int) -> 
     next_id = manifest.get("next_job_id")
     first = max([next_id or 0, *seen, *map(int, manifest["running_jobs"])]) + margin
     lines = []
-    if first < LAST_JOB_ID:
+    if first < controllers.LAST_JOB_ID:
         store = RecordStore()
         cluster = {**CLUSTER_FORMAT.read(store.cluster_path), "first_job_id": first}
         file_set.write_together({store.cluster_path: CLUSTER_FORMAT.serialize(cluster)})

@@ -13,6 +13,8 @@ STATE = "state"
 # Commands work again about that long after the primary's end. Slurm's own 120 is long to wait.
 TAKEOVER_SECONDS = 30
 SLURMS_TAKEOVER_SECONDS = 120
+# Slurm's default MaxJobId, at which the ids begin anew.
+LAST_JOB_ID = 67043328
 
 
 def number_of(settings: Settings, key: str, default: int) -> int:
@@ -46,3 +48,7 @@ def has_backup(settings: Settings) -> bool:
 
 def takeover_seconds(settings: Settings) -> int:
     return number_of(settings, "SlurmctldTimeout", SLURMS_TAKEOVER_SECONDS)
+
+
+def last_job_id(settings: Settings) -> int:
+    return number_of(settings, "MaxJobId", LAST_JOB_ID)
