@@ -22,7 +22,7 @@ parts:
   settings:
     files:
       - {dest: /etc/gpuhpc/directory-ca.pem, content: "{{ _directory_ca }}"}
-      - {src: sssd.conf.j2, dest: /etc/sssd/sssd.conf, mode: "0600", secret: true}
+      - {src: sssd.conf.j2, dest: /etc/sssd/sssd.conf, mode: "{{ _directory_conf_mode }}", secret: true}
       - {copy: 60-gpuhpc-directory.conf, dest: /etc/ssh/sshd_config.d/}
     # They are proved first.
     needs_role: true

@@ -10,6 +10,8 @@ _directory_families:
   Debian: {client: [ldap-utils, tar], daemon: [sssd-ldap], modules: [libnss-sss, libpam-sss]}
   RedHat: {client: [openldap-clients, tar], daemon: [sssd-ldap], modules: [sssd-client, authselect, oddjob-mkhomedir]}
 _directory_family: "{{ _directory_families[common_os.family] }}"
+# SSSD before 2.10 refuses any other mode, and a later one sets its own at each start.
+_directory_conf_mode: "{{ '0600' if common_os.release in ['debian12', 'ubuntu22.04', 'ubuntu24.04', 'el9'] else '0640' }}"
 _directory_keys:
   id_provider: ldap
   auth_provider: ldap
