@@ -117,7 +117,7 @@ class Scope:
                 yield File(
                     path,
                     scope.content(entry),
-                    **{key: entry[key] for key in ("mode", "owner", "group", "secret") if key in entry},
+                    **{key: scope.value(entry[key]) for key in ("mode", "owner", "group", "secret") if key in entry},
                 )
 
     def blocks(self, part: Part) -> Iterator[dict[str, Any]]:
