@@ -27,7 +27,8 @@ parts:
     # They are proved first.
     needs_role: true
   daemon:
-    units: [{name: sssd, files: [/etc/gpuhpc/directory-ca.pem, /etc/sssd/sssd.conf]}]
+    # Each start touches sssd.conf, which would always look newer than the daemon. So change.yml restarts it.
+    units: [{name: sssd}]
   logins:
     packages: "{{ _directory_family.modules }}"
     module: directory_logins

@@ -28,9 +28,18 @@
       gpuhpc.cluster.directory_logins:
         step: begin
 
+    - name: Write SSSD's settings
+      gpuhpc.cluster.converge:
+        parts: [settings]
+
+    - name: Restart SSSD
+      ansible.builtin.systemd_service:
+        name: sssd
+        state: restarted
+
     - name: Have NSS, PAM and sshd ask the directory
       gpuhpc.cluster.converge:
-        parts: [settings, daemon, logins]
+        parts: [daemon, logins]
 
     - name: End the open connection
       ansible.builtin.meta: reset_connection
