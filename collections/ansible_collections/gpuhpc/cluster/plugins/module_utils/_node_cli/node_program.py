@@ -128,7 +128,7 @@ def check_controller_start() -> None:
 def claim_gpus() -> None:
     from .._health import gpu_claims
 
-    gpu_claims.claim(os.environ["SLURM_JOB_ID"], os.environ["SLURM_JOB_GPUS"].split(","))
+    gpu_claims.claim(os.environ["SLURM_JOB_ID"], os.environ.get("SLURM_JOB_GPUS", "").replace(",", " ").split())
 
 
 def undo_logins() -> None:

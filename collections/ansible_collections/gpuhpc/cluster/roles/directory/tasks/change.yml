@@ -36,6 +36,7 @@
       ansible.builtin.systemd_service:
         name: sssd
         state: restarted
+        daemon_reload: true
 
     - name: Have NSS, PAM and sshd ask the directory
       gpuhpc.cluster.converge:
