@@ -32,7 +32,7 @@ def _no_job_is_lost(_both_ready_and_no_jobs):
     ids=["a copy", "served by the primary"],
 )
 def test_preflight_refuses_storage(mount, cause):
-    root("systemctl stop gpuhpc-failover slurmctld", "ctl2")
+    root("systemctl stop gpuhpc-failover && systemctl stop slurmctld", "ctl2")
     root(mount, "ctl2")
     result = run("preflight")
     root(f"umount --lazy {STORAGE} && rm -rf /var/tmp/copy && systemctl start gpuhpc-failover", "ctl2")
