@@ -56,7 +56,7 @@ def without_processes(name: str) -> set[str]:
     """The batch jobs whose script Slurm believes to run here."""
     listing = run(["squeue", "--all", "--noheader", "--states=RUNNING", f"--nodelist={name}", "--format=%A %B %r"])
     scripts = {
-        job for job, host, reason, *_ in map(str.split, listing.splitlines()) if host == name and reason != "Prolog"
+        job for job, host, reason, *_rest in map(str.split, listing.splitlines()) if host == name and reason != "Prolog"
     }
     return scripts - {step.job for step in step_processes.read()}
 
