@@ -20,6 +20,9 @@ class Queue:
     def queue(self):
         return self.jobs
 
+    def setting(self, key):
+        return {"NEXT_JOB_ID": "9"}[key]
+
     def nodes(self):
         return dict.fromkeys(self.names)
 
@@ -29,7 +32,6 @@ def make(root, monkeypatch):
     places = {
         (backups, "MANIFEST"): root / "backup.json",
         (restoring, "MANIFEST"): root / "backup.json",
-        (backups, "next_job_id"): lambda: 9,
         (backups, "KEY"): root / "munge.key",
         (recovery, "PATH"): root / "takeover.json",
         (accounting_settings, "PATH"): root / "accounting.json",

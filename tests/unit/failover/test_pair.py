@@ -6,6 +6,7 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._failover import (
     failover_proof,
     guard,
+    job_ids,
     mirror,
     moving,
     pair,
@@ -64,11 +65,11 @@ def test_ids_are_skipped_once_when_the_primarys_lease_stands_still(backup, monke
     state.parent.mkdir()
     head = bytes.fromhex("00000011") + b"PROTOCOL_VERSION\0" + bytes.fromhex("2a00 000000006b369c5e")
     state.write_bytes(head + (537).to_bytes(4, "big") + b"jobs")
-    monkeypatch.setattr(guard.time, "monotonic", lambda: now[0])
-    watch, next_ids = guard.Guard(backup), []
+    monkeypatch.setattr(job_ids.time, "monotonic", lambda: now[0])
+    watch, next_ids = job_ids.PrimaryWatch(backup), []
     for word in "abbbbb":
         backup.lease(of_backup=False).write_text(word)
-        watch.watch_primary()
+        watch.look()
         next_ids.append(int.from_bytes(state.read_bytes()[len(head) : -4], "big"))
         now[0] += 6
     assert next_ids == [537] * 3 + [10537] * 3

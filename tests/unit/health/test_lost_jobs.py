@@ -17,6 +17,9 @@ class Controller(Slurmctld):
     def nodes(self, only=""):
         return {"n1": self.state}
 
+    def setting(self, key):
+        return {"BOOT_TIME": "2026-01-01T00:00:00"}[key]
+
     def set_down(self, name, reason):
         self.downs.append(reason)
 
@@ -24,6 +27,7 @@ class Controller(Slurmctld):
 @pytest.fixture
 def look(tmp_path, monkeypatch):
     monkeypatch.setattr(lost_jobs, "HAS_LOOKED", tmp_path / "looked")
+    monkeypatch.setattr(lost_jobs, "AGREED_WITH", tmp_path / "agreed")
     monkeypatch.setattr(lost_jobs, "boot_time", lambda: BOOT)
     monkeypatch.setattr(step_processes, "PROCESSES", tmp_path)
 
@@ -78,7 +82,7 @@ def test_after_a_takeover_only_jobs_that_stay_without_processes_are_requeued(tmp
 
     def run(command):
         commands.append(" ".join(command))
-        return {"scontrol": "BOOT_TIME = 1\n", "squeue": queue}.get(command[0])
+        return queue
 
     def attempt(command):
         commands.append(" ".join(command))
@@ -89,10 +93,10 @@ def test_after_a_takeover_only_jobs_that_stay_without_processes_are_requeued(tmp
     monkeypatch.setattr(lost_jobs, "attempt", attempt)
     monkeypatch.setattr(step_processes, "read", lambda: steps)
     monkeypatch.setattr(lost_jobs.time, "sleep", lambda _seconds: steps.append(steps[0]._replace(job="8")))
-    lost_jobs.requeue_after_takeover("n1")
-    assert commands[3:] == ["scontrol requeue 5", "scontrol requeue 9", "scancel 9"]
+    lost_jobs.requeue_after_takeover(Controller(), "n1")
+    assert commands[2:] == ["scontrol requeue 5", "scontrol requeue 9", "scancel 9"]
 
     queue = "4 n1 None\n"
     for _check in range(2):
-        lost_jobs.requeue_after_takeover("n1")
-    assert [each.split()[0] for each in commands[6:]] == ["scontrol", "squeue", "scontrol"]
+        lost_jobs.requeue_after_takeover(Controller(), "n1")
+    assert [each.split()[0] for each in commands[5:]] == ["squeue"]

@@ -79,3 +79,10 @@ def test_restore_that_was_cut_short_goes_on(root, archive):
     (root / "state/job_state").write_text("half")
     assert restore(archive)["changed"]
     assert (root / "state/job_state").read_text() == "jobs"
+
+
+@pytest.mark.parametrize("is_complete", [False, True])
+def test_check_mode_foresees_a_change_only_until_the_restore_is_done(archive, monkeypatch, is_complete):
+    recovery.write("playbooks/restore.yml", {}, is_complete=is_complete)
+    monkeypatch.setattr(restoring.Slurmctld, "is_running", lambda _self: True)
+    assert restoring.restore(archive, restoring.NodesJobs(), 1000, check_mode=True)["changed"] != is_complete

@@ -37,9 +37,10 @@ def system_groups() -> list[str]:
 
 def read(calendar: str | None) -> dict[str, Any]:
     nsswitch = file_set.read(Path("/etc/nsswitch.conf")) or ""
+    has_sssd = any(Path("/etc/sssd").rglob("*.conf"))
     return {
-        "directory_service": directory_source(nsswitch, any(Path("/etc/sssd").rglob("*.conf"))),
-        "has_own_sssd": any(Path("/etc/sssd").rglob("*.conf")) and not login_files.is_sssd_ours(),
+        "directory_service": directory_source(nsswitch, has_sssd),
+        "has_own_sssd": has_sssd and not login_files.is_sssd_ours(),
         "system_groups": system_groups(),
         "understands_calendar": not calendar or attempt(["systemd-analyze", "calendar", "--", calendar]).ok,
         "has_accounting": accounting_settings.PATH.exists(),

@@ -79,8 +79,6 @@ def refuse_unsafe_start() -> None:
 class Guard:
     def __init__(self, member: Member) -> None:
         self.member, self.last_contact = member, time.monotonic()
-        # The primary's lease, since when it has stood still, and whether ids were skipped for that.
-        self.lease: tuple[str | None, float, bool] = (None, 0, True)
 
     def renew(self) -> None:
         began = time.monotonic()
@@ -95,17 +93,6 @@ class Guard:
             held_under = file_set.read(self.member.hold_marker)
             if held_under not in (None, pair.slurmctld_property("InvocationID")):
                 self.member.hold_marker.unlink()
-
-    def watch_primary(self) -> None:
-        """After this long without a lease, its slurmctld is dead, and the backup's has yet to take over."""
-        word = file_set.read(self.member.lease(of_backup=False))
-        if word != self.lease[0]:
-            self.lease = (word, time.monotonic(), False)
-        elif not self.lease[2] and time.monotonic() - self.lease[1] > pair.patience_seconds():
-            self.lease = (word, self.lease[1], True)
-            if not self.member.is_backup_active():
-                last_id = controllers.last_job_id(host_slurm.running_settings())
-                job_ids.skip(self.member.folder / controllers.STATE / "job_state", last_id)
 
     def tend_backup(self) -> None:
         if primary := mirror.read(self.member):
@@ -146,8 +133,9 @@ def serve() -> None:
     duties = [
         (guard.renew, RENEW_SECONDS),
         (guard.tend_backup if member.is_backup else guard.tend_primary, TEND_SECONDS),
-        *[(guard.watch_primary, RENEW_SECONDS)] * member.is_backup,
     ]
+    if member.is_backup:
+        duties.append((job_ids.PrimaryWatch(member).look, RENEW_SECONDS))
     threads = [threading.Thread(target=service_loop.forever, args=duty, daemon=True) for duty in duties]
     for thread in threads:
         thread.start()

@@ -7,9 +7,14 @@ first job of that id, and slurmd would start the second beside it, without a pro
 from __future__ import annotations
 
 import struct
+import time
 from pathlib import Path
 
+from .._base import file_set
 from .._base.errors import ClusterError
+from .._slurm import host_slurm
+from .._slurm_conf import controllers
+from . import pair
 
 MARGIN = 10000
 MAGIC = b"PROTOCOL_VERSION\0"
@@ -26,3 +31,22 @@ def skip(job_state: Path, last_id: int) -> None:
         if next_id + MARGIN < last_id:
             file.seek(0)
             file.write(HEAD.pack(*fields, next_id + MARGIN))
+
+
+class PrimaryWatch:
+    """Skips when the primary's lease has stood so long that its slurmctld is dead, but before the takeover."""
+
+    def __init__(self, backup: pair.Member) -> None:
+        self.backup = backup
+        self.lease: str | None = None
+        self.skip_at: float | None = None
+
+    def look(self) -> None:
+        lease = file_set.read(self.backup.lease(of_backup=False))
+        if lease != self.lease:
+            self.lease, self.skip_at = lease, time.monotonic() + pair.patience_seconds()
+        elif self.skip_at and time.monotonic() > self.skip_at:
+            self.skip_at = None
+            if not self.backup.is_backup_active():
+                last_id = controllers.last_job_id(host_slurm.running_settings())
+                skip(self.backup.folder / controllers.STATE / "job_state", last_id)

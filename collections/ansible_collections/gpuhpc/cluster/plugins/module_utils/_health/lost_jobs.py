@@ -7,7 +7,6 @@ not within 20 s of its own start, which is when a node that lost power with it d
 from __future__ import annotations
 
 import os
-import re
 import time
 from pathlib import Path
 
@@ -38,13 +37,11 @@ def started_before(moment: float, name: str) -> list[str]:
     return [job for job, state, start in rows if state in STARTED and int(start) < moment]
 
 
-def report(slurm: Slurmctld, name: str) -> None:
+def report_reboot(slurm: Slurmctld, name: str) -> None:
     """Tells slurmctld of the jobs that a reboot has ended.
 
     Once in each boot, before slurmd registers. That registration returns the node to service, and keeps a drain.
     """
-    if HAS_LOOKED.exists():
-        return
     HAS_LOOKED.touch()
     # Times alone could condemn live jobs: a paused virtual machine seems to have booted later than it did.
     if not step_processes.read() and started_before(boot_time(), name):
@@ -61,9 +58,9 @@ def without_processes(name: str) -> set[str]:
     return scripts - {step.job for step in step_processes.read()}
 
 
-def requeue_after_takeover(name: str) -> None:
+def requeue_after_takeover(slurm: Slurmctld, name: str) -> None:
     """A controller that takes over has missed the last launches and ends. Slurm notices late, or never."""
-    started = "".join(re.findall(r"^BOOT_TIME.*", run(["scontrol", "show", "config"]), re.MULTILINE))
+    started = slurm.setting("BOOT_TIME")
     if file_set.read(AGREED_WITH) == started:
         return
     if missing := without_processes(name):
@@ -73,3 +70,10 @@ def requeue_after_takeover(name: str) -> None:
                 run(["scancel", job])
     else:
         file_set.write_together({AGREED_WITH: started})
+
+
+def report(slurm: Slurmctld, name: str) -> None:
+    if HAS_LOOKED.exists():
+        requeue_after_takeover(slurm, name)
+    else:
+        report_reboot(slurm, name)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 import tempfile
 import time
@@ -58,11 +57,6 @@ def pack(folder: Path, prefix: str, paths: Iterable[Path], staged: Mapping[Path,
     raise ClusterError(f"No whole backup could be written to {folder}: {result.output[-500:]}")
 
 
-def next_job_id() -> int | None:
-    found = re.search(r"^NEXT_JOB_ID\s*=\s*(\d+)", attempt(["scontrol", "show", "config"]).stdout, re.MULTILINE)
-    return int(found[1]) if found else None
-
-
 def write(folder: Path, slurm: Slurmctld, prefix: str = "controller") -> Path:
     store, slurm_conf = RecordStore(), Path(host_slurm.CONFIGURATIONS[0])
     if not store.read_cluster():
@@ -74,7 +68,8 @@ def write(folder: Path, slurm: Slurmctld, prefix: str = "controller") -> Path:
         running = [job.id for job in queue or [] if job.nodes]
         staged = {MANIFEST: Path(work, MANIFEST.name)}
         manifest: dict[str, Any] = {"kept": host_slurm.kept_settings(), "running_jobs": running}
-        manifest |= {"next_job_id": next_job_id() if queue is not None else None}
+        next_id = "" if queue is None else slurm.setting("NEXT_JOB_ID")
+        manifest["next_job_id"] = int(next_id) if next_id else None
         if member := pair.read():
             manifest["shared_folder"] = str(member.folder)
         staged[MANIFEST].write_text(FORMAT.serialize(manifest))

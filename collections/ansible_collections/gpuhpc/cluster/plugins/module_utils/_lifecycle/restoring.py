@@ -64,8 +64,9 @@ def restore(archive: Path, jobs: NodesJobs, margin: int, check_mode: bool) -> di
             f"The nodes run jobs that started after the backup, and slurmctld would end them: {', '.join(unknown)}. "
             "Wait until they have ended, or consent with -e restore_end_jobs=true."
         )
-    if check_mode or (marker and marker["is_complete"] and Slurmctld().is_running()):
-        return {"changed": check_mode, "summary": []}
+    is_done = bool(marker and marker["is_complete"] and Slurmctld().is_running())
+    if check_mode or is_done:
+        return {"changed": not is_done, "summary": []}
     recovery.write("playbooks/restore.yml", manifest["kept"], is_complete=False)
     left_out = [MANIFEST, *([survivor.folder] if survivor else [])]
     command = ["tar", "--extract", "--numeric-owner", "--directory=/", "--anchored"]

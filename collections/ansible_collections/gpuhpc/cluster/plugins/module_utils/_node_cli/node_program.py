@@ -66,10 +66,7 @@ def own_name() -> str:
 def report_lost_jobs() -> None:
     from .._health import lost_jobs
 
-    has_registered = lost_jobs.HAS_LOOKED.exists()
     lost_jobs.report(Slurmctld(), own_name())
-    if has_registered:
-        lost_jobs.requeue_after_takeover(own_name())
 
 
 def check_health(fatal_xids: list[int], seconds: int, metrics: str, clear_xids: bool) -> None:

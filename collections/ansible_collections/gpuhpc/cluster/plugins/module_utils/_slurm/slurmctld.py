@@ -132,6 +132,11 @@ class Slurmctld:
     def nodes(self, only: str = "") -> dict[str, NodeState]:
         return parse_nodes(run(["scontrol", "--all", "show", "nodes", *filter(None, [only])]))
 
+    def setting(self, key: str) -> str:
+        """A value of `scontrol show config`, which has some that slurm.conf lacks. Empty without an answer."""
+        found = re.search(rf"^{key}\s*= *(.*)", attempt(["scontrol", "show", "config"]).stdout, re.MULTILINE)
+        return found[1] if found else ""
+
     def whole_queue(self) -> list[Job] | None:
         """The jobs with the ended ones, or None when slurmctld does not answer."""
         try:
