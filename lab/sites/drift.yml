@@ -1,5 +1,6 @@
 ---
 ctl:
+  standins: [containers]
   untidy: [firewall]
 node:
   gpus: [a100-sxm4-40gb]
@@ -7,8 +8,9 @@ node:
   kernel: 6.1.0-1-cloud-amd64
   prepare: sh /etc/lab/run-current-kernel.sh
   ephemeral_disk: true
-  standins: [repositories, apptainer]
+  standins: [repositories, apptainer, containers]
   untidy: [firewall]
   variables:
     slurm_time_servers: ctl
-login: {}
+login:
+  standins: [containers]

@@ -6,6 +6,7 @@ from support import host, playbook, wait_until
 
 from lab import hosts
 
+INVENTORY = "molecule/directory/inventory"
 BASE = "dc=example,dc=org"
 PASSWORD = "only; in #the lab"
 AS_ADMIN = f"-x -H ldapi:/// -D cn=admin,{BASE} -w lab"
@@ -17,11 +18,11 @@ def root(command, *arguments, name="ctl"):
 
 
 def run(*options, **variables):
-    return playbook("molecule/directory/inventory", "site.yml", *options, **variables)
+    return playbook(INVENTORY, "site.yml", *options, **variables)
 
 
-def with_directory(*options, **changes):
-    variables = {
+def directory_variables():
+    return {
         "directory_uri": "ldaps://ldap.example.org",
         "directory_base": BASE,
         "directory_ca": root("cat /home/site-directory/ca.pem"),
@@ -32,7 +33,10 @@ def with_directory(*options, **changes):
         "directory_sssd_conf": {"entry_cache_timeout": 5},
         "accounting_accounts": {"physics": {"groups": ["physics"], "max_gpus": 1}},
     }
-    return run(*options, **variables | changes)
+
+
+def with_directory(*options, **changes):
+    return run(*options, **directory_variables() | changes)
 
 
 def change(ldif):

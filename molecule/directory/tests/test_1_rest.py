@@ -4,7 +4,7 @@ import time
 
 import pytest
 import rest_api
-from directory_site import root, run, state_at_the_end
+from directory_site import INVENTORY, root, run, state_at_the_end
 from support import host, playbook, ran_roles, wait_until
 
 from lab import hosts
@@ -85,5 +85,5 @@ def test_backups_reach_another_host_whose_account_does_nothing_else():
     assert set(root(f"ls -A {ARCHIVES}", name="ldap").split()) - set(before.split()) <= set(
         root(f"cd {ARCHIVES}; ls recent-2*", name="ldap").split()
     )
-    refused = playbook("molecule/directory/inventory", "playbooks/preflight.yml", daily_backup_host="n1")
+    refused = playbook(INVENTORY, "playbooks/preflight.yml", daily_backup_host="n1")
     assert (refused.status, "no user logs in to or runs jobs on" in refused.text) == (2, True)

@@ -1,8 +1,21 @@
 """Users who exist only in a real slapd. The tests build on each other."""
 
+import damages
 import pytest
 import rest_api
-from directory_site import AS_ADMIN, BASE, CLUSTER, PASSWORD, log_in, members, root, state_at_the_end, with_directory
+from directory_site import (
+    AS_ADMIN,
+    BASE,
+    CLUSTER,
+    INVENTORY,
+    PASSWORD,
+    directory_variables,
+    log_in,
+    members,
+    root,
+    state_at_the_end,
+    with_directory,
+)
 from support import host, ran_roles, summary, wait_until
 
 LOGIN_FILES = (
@@ -73,6 +86,11 @@ def test_quota_holds_through_the_api():
     token = rest_api.token_of("lise", "ctl")
     assert "policy" in rest_api.refusal("ctl", token, tres_per_node="gres/gpu:2")
     assert state_at_the_end(rest_api.job_of("ctl", token, tres_per_node="gres/gpu:1")) == "COMPLETED"
+
+
+def test_each_declared_item_is_repaired(keys):
+    damages.assert_all_repaired(INVENTORY, ["directory", "slurm_rest", "daily_backup"], **directory_variables())
+    assert log_in(keys / "lise", "true").returncode == 0
 
 
 def test_outage_stops_no_job_and_empties_no_account(keys):

@@ -7,6 +7,9 @@ all:
     accounting_accounts:
       physics: {groups: [physics], users: [demo]}
     access_ssh_needs_job: true
+    enroot_enabled: true
+    monitoring_enabled: true
+    mail_relay: 127.0.0.1:8025
 slurm_controller:
   hosts:
     ctl:

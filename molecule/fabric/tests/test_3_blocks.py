@@ -2,6 +2,7 @@
 
 import re
 
+import damages
 from fabric_site import NODES, RACKS, checked, configure, groups, nodes_of, root, run
 from held_jobs import HeldJob, running_job
 from support import as_user, host, node_state, summary, wait_until
@@ -55,6 +56,10 @@ def test_domains_become_blocks_with_imex():
             assert host(node).file("/etc/nvidia-imex/config.cfg").contains(f"^BIND_INTERFACE_IP={addresses(node)[0]}$")
     assert host("gpu01").package("nvidia-imex").version == "580.178.04-1"
     assert run("site").total("changed") == 0
+
+
+def test_each_declared_item_is_repaired():
+    damages.assert_all_repaired("inventories/fabric", ["fabric", "imex", "nccl"])
 
 
 def test_no_job_that_fits_a_block_is_split():

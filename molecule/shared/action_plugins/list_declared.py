@@ -28,6 +28,7 @@ class ActionModule(ActionBase):
         parts = [each for scope in scopes for each in comparison.host_parts(calls, scope)]
         if task_vars["inventory_hostname"] in task_vars["groups"]["slurm_controller"]:
             parts += [each for stage in ("before", "after") for each in comparison.controller_parts(scopes, stage)]
-        found = [item for each in parts for item in items(each)]
+        roles = self._task.args["roles"]
+        found = [item for each in parts if not roles or each.scope.declaration.role in roles for item in items(each)]
         Path(self._task.args["folder"], task_vars["inventory_hostname"]).write_text(json.dumps(found))
         return {"changed": False}

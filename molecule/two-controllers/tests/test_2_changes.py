@@ -2,6 +2,7 @@
 
 import shutil
 
+import damages
 import pytest
 from jobs_site import field, root, run_to_the_end, running, submit
 from pair_site import INVENTORY, STORAGE, await_active, await_both, on_login, run
@@ -38,6 +39,10 @@ def test_preflight_refuses_storage(mount, cause):
     root(f"umount --lazy {STORAGE} && rm -rf /var/tmp/copy && systemctl start gpuhpc-failover", "ctl2")
     assert (result.status, cause in result.text) == (2, True)
     assert root(f"ls -A {STORAGE} | grep proof || true") == ""
+
+
+def test_each_declared_item_is_repaired():
+    damages.assert_all_repaired(INVENTORY, ["failover"])
 
 
 def test_backup_is_taken_from_a_busy_cluster_and_added_again(tmp_path):
