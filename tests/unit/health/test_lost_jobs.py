@@ -76,7 +76,12 @@ def test_only_the_reason_of_a_present_drain_is_kept(look, flags, kept):
     assert look("4 RUNNING 999\n", Controller(flags, "bad fan")) == [kept]
 
 
-def test_after_a_takeover_only_jobs_that_stay_without_processes_are_requeued(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("context", "in_prolog"), [("prolog_slurmd", []), ("prolog_task", ["scontrol requeue 7"])])
+def test_after_a_takeover_only_jobs_that_stay_without_processes_are_requeued(tmp_path, monkeypatch, context, in_prolog):
+    (tmp_path / "20").mkdir()
+    (tmp_path / "20/environ").write_text(f"SLURM_JOB_ID=7\0SLURM_SCRIPT_CONTEXT={context}\0")
+    monkeypatch.setattr(step_processes, "PROCESSES", tmp_path)
+    monkeypatch.setattr(step_processes, "SLURMD_UID", tmp_path.stat().st_uid)
     commands, steps = [], [step_processes.Step("4", False, True, 1)]
     queue = "4 n1 None\n5 n1 None\n6 n2 None\n7 n1 Prolog\n8 n1 None\n9 n1 None\n"
 
@@ -94,9 +99,10 @@ def test_after_a_takeover_only_jobs_that_stay_without_processes_are_requeued(tmp
     monkeypatch.setattr(step_processes, "read", lambda: steps)
     monkeypatch.setattr(lost_jobs.time, "sleep", lambda _seconds: steps.append(steps[0]._replace(job="8")))
     lost_jobs.requeue_after_takeover(Controller(), "n1")
-    assert commands[2:] == ["scontrol requeue 5", "scontrol requeue 9", "scancel 9"]
+    assert commands[2:] == ["scontrol requeue 5", *in_prolog, "scontrol requeue 9", "scancel 9"]
 
     queue = "4 n1 None\n"
+    commands.clear()
     for _check in range(2):
         lost_jobs.requeue_after_takeover(Controller(), "n1")
-    assert [each.split()[0] for each in commands[5:]] == ["squeue"]
+    assert [each.split()[0] for each in commands] == ["squeue"]

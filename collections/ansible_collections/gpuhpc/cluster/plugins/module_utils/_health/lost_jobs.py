@@ -49,13 +49,18 @@ def report_reboot(slurm: Slurmctld, name: str) -> None:
         slurm.set_down(name, (state.is_held and state.reason) or OUR_REASON + "rebooted under its jobs")
 
 
-def without_processes(name: str) -> set[str]:
-    """The batch jobs whose script Slurm believes to run here."""
+def without_processes(name: str) -> dict[str, str]:
+    """The batch jobs whose script Slurm believes to run here, each with its reason."""
     listing = run(["squeue", "--all", "--noheader", "--states=RUNNING", f"--nodelist={name}", "--format=%A %B %r"])
-    scripts = {
-        job for job, host, reason, *_rest in map(str.split, listing.splitlines()) if host == name and reason != "Prolog"
-    }
-    return scripts - {step.job for step in step_processes.read()}
+    present = {step.job for step in step_processes.read()}
+    rows = map(str.split, listing.splitlines())
+    return {job: reason for job, host, reason, *_rest in rows if host == name and job not in present}
+
+
+def seemingly_lost(jobs: dict[str, str]) -> set[str]:
+    """A job has no step while it waits for its prolog. But the end of that is missed as easily as any other."""
+    may_wait = step_processes.runs_prolog_or_epilog()
+    return {job for job, reason in jobs.items() if not (reason == "Prolog" and may_wait)}
 
 
 def requeue_after_takeover(slurm: Slurmctld, name: str) -> None:
@@ -63,13 +68,13 @@ def requeue_after_takeover(slurm: Slurmctld, name: str) -> None:
     started = slurm.setting("BOOT_TIME")
     if file_set.read(AGREED_WITH) == started:
         return
-    if missing := without_processes(name):
+    if not (missing := without_processes(name)):
+        file_set.write_together({AGREED_WITH: started})
+    elif lost := seemingly_lost(missing):
         time.sleep(LAUNCH_SECONDS)
-        for job in sorted(missing & without_processes(name)):
+        for job in sorted(lost & seemingly_lost(without_processes(name))):
             if REQUEUE_IS_DISABLED in attempt(["scontrol", "requeue", job]).stderr:
                 run(["scancel", job])
-    else:
-        file_set.write_together({AGREED_WITH: started})
 
 
 def report(slurm: Slurmctld, name: str) -> None:

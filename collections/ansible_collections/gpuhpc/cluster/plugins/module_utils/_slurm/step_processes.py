@@ -36,3 +36,12 @@ def read() -> list[Step]:
 def running_jobs() -> list[str]:
     """A step that has ended only waits to report that."""
     return sorted({step.job for step in read() if step.has_children and not step.is_extern})
+
+
+def runs_prolog_or_epilog() -> bool:
+    for process in PROCESSES.glob("[0-9]*"):
+        with suppress(OSError):
+            is_slurmds = process.stat().st_uid == SLURMD_UID
+            if is_slurmds and re.search(rb"SLURM_SCRIPT_CONTEXT=\w+log_slurmd\0", (process / "environ").read_bytes()):
+                return True
+    return False
