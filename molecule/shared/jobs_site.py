@@ -86,7 +86,8 @@ def run_to_the_end(job):
 def empty_the_queue():
     # By array, where there is one, because scancel takes a tenth of a second for each id.
     host("ctl").run("squeue --noheader --all --format=%F | sort -u | xargs --no-run-if-empty scancel")
-    wait_until(lambda: root("squeue --noheader --all | head -1") == "", 120)
+    # Slurm asks again after two minutes for the end of an epilog that went to the wrong controller.
+    wait_until(lambda: root("squeue --noheader --all | head -1") == "", 180)
     root(f"rm -rf {FOLDER} && mkdir --mode=1777 {FOLDER}")
 
 

@@ -4,7 +4,7 @@ import time
 
 import pytest
 import soak_model
-from jobs_site import FOLDER, root, running
+from jobs_site import FOLDER, empty_the_queue, root, running
 from pair_site import STORAGE, await_active, await_both, controller_in_charge, on_login, run, state_of
 from support import host, node_state, ran_roles, summary, wait_until
 
@@ -53,6 +53,7 @@ def test_primary_loses_its_power_under_a_stream_of_submissions():
     # A backup that has been active before is the harder case.
     assert run("failover").status == 0
     await_both()
+    empty_the_queue()
     long_job = running("--gres=gpu:1 --nodelist=n1 --mem=100M")
     in_background(STREAM)
     wait_until(lambda: len(returned()) > 25, 120)

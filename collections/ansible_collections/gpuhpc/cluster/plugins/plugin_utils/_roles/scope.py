@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from ansible.template import trust_as_template
 from ...module_utils._base.errors import ClusterError
 from ...module_utils._base.installed_files import fingerprint
 from .._builds import node_zipapp
+from . import lazy_variables
 from .declarations import NODE_PROGRAM, PREFIX, Declaration, Part, destination
 
 
@@ -43,8 +45,11 @@ def rendered(templar: Any, path: Path) -> bytes:
 
 class Scope:
     def __init__(self, declaration: Declaration, templar: Any, variables: Mapping[str, Any]) -> None:
-        self.declaration, self.variables = declaration, dict(variables)
-        self.templar = templar.copy_with_new_env(available_variables=self.variables)
+        self.declaration, self.parent_templar, self.variables = declaration, templar, dict(variables)
+
+    @cached_property
+    def templar(self) -> Any:
+        return lazy_variables.templar_with(self.variables, self.parent_templar)
 
     @classmethod
     def from_outside(cls, declaration: Declaration, loader: Any, templar: Any, variables: Mapping[str, Any]) -> Scope:
@@ -59,14 +64,15 @@ class Scope:
         return cls(declaration, templar, {**own, **variables, "ansible_search_path": [str(declaration.folder)]})
 
     def given(self, **values: Any) -> Scope:
-        return Scope(self.declaration, self.templar, {**self.variables, **values})
+        return Scope(self.declaration, self.parent_templar, {**self.variables, **values})
 
     def register(self, name: str, value: Any) -> None:
         self.variables[name] = value
-        self.templar.available_variables = self.variables
+        # Other variables may follow from this one.
+        vars(self).pop("templar", None)
 
     def settle_values(self) -> None:
-        """Ansible would compile these variables again at each use."""
+        """Evaluates these once for all, so that they outlast a register and reach the scopes made from this one."""
         for name, value in self.declaration.survey.get("values", {}).items():
             self.register(name, self.value(value))
 
