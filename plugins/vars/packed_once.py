@@ -8,6 +8,7 @@ short_description: Spare Ansible the search for what the collection's modules im
 description:
   - In each run, Ansible parses a module and all that it imports, while the hosts wait. This keeps what it has found,
     until the module or any of the collection's module_utils changes. A module's arguments are no part of that.
+  - It also spares the hosts half of the compiling of those files.
   - It gives no variable. It is a plugin for variables because those are loaded before the playbook.
 """
 
@@ -15,6 +16,7 @@ import hashlib
 import os
 import pickle
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -25,6 +27,13 @@ from ansible.release import __version__
 
 PLUGINS = Path(__file__).parents[2] / "collections/ansible_collections/gpuhpc/cluster/plugins"
 CACHE = Path(__file__).parents[2] / ".cache" / f"modules-ansible-{__version__}"
+FIRST_FILE = "ansible/__init__.py"
+# Python compiles each file of a zip twice: to learn its name, and to run it.
+COMPILE_ONCE = b"""
+import contextlib, functools, zipimport
+with contextlib.suppress(AttributeError):
+    zipimport._compile_source = functools.lru_cache(1)(zipimport._compile_source)
+"""
 add_imports = module_common.recursive_finder
 
 
@@ -33,24 +42,31 @@ def digest(module: bytes) -> str:
     return hashlib.sha256(b"\0".join([module, *(bytes(path) + path.read_bytes() for path in paths)])).hexdigest()
 
 
-def add_kept_imports(name: str, full_name: str, module: bytes, payload: ZipFile, now: Any, extensions: Any) -> Any:
-    is_ours = full_name.startswith("ansible_collections.gpuhpc.cluster.")
-    if not is_ours or extensions.extension_names:
-        return add_imports(name, full_name, module, payload, now, extensions)
+def imports_of(name: str, full_name: str, module: bytes, now: Any, extensions: Any) -> tuple[Any, dict[str, bytes]]:
     path, sources = CACHE / full_name, digest(module)
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         kept_sources, metadata, files = pickle.loads(path.read_bytes())
         if kept_sources == sources:
-            for file, content in files.items():
-                payload.writestr(file, content)
-            return metadata
-    metadata = add_imports(name, full_name, module, payload, now, extensions)
+            return metadata, files
+    with ZipFile(BytesIO(), "w") as found:
+        metadata = add_imports(name, full_name, module, found, now, extensions)
+        files = {file: found.read(file) for file in found.namelist()}
     # The clone may be someone else's.
     with suppress(OSError):
         CACHE.mkdir(parents=True, exist_ok=True)
         staged = path.with_name(f".{os.getpid()}")
-        staged.write_bytes(pickle.dumps((sources, metadata, {file: payload.read(file) for file in payload.namelist()})))
+        staged.write_bytes(pickle.dumps((sources, metadata, files)))
         staged.replace(path)
+    return metadata, files
+
+
+def add_kept_imports(name: str, full_name: str, module: bytes, payload: ZipFile, now: Any, extensions: Any) -> Any:
+    if not full_name.startswith("ansible_collections.gpuhpc.cluster.") or extensions.extension_names:
+        return add_imports(name, full_name, module, payload, now, extensions)
+    metadata, files = imports_of(name, full_name, module, now, extensions)
+    files[FIRST_FILE] += COMPILE_ONCE
+    for file, content in files.items():
+        payload.writestr(file, content)
     return metadata
 
 
