@@ -75,9 +75,7 @@ def test_primary_loses_its_power_under_a_stream_of_submissions():
     assert [number for number, (_runs, age) in odd.items() if not -2 < age < UNSAVED_SECONDS] == []
 
     assert "ctl2 is the active controller" in run("status").text
-    host("n2").check_output(
-        "systemctl stop slurmd && rm -r /run/slurm/conf /var/spool/slurmd/conf-cache && systemctl start slurmd"
-    )
+    host("n2").check_output("systemctl stop slurmd && rm -r /var/spool/slurmd/conf-cache && systemctl start slurmd")
     job = on_login(
         "sbatch --parsable --output=/dev/null --nodelist=n2 --gres=gpu:1 --wrap='/etc/lab/gpu-load 600 \"9000 600:80\"'"
     )
