@@ -1,26 +1,16 @@
 """Every file names the same oldest ansible-core, and older ones are told so."""
 
 import subprocess
-import sys
 import tomllib
 
 import pytest
 import yaml
 from awx_templates import JOB_TEMPLATES
 from builders import COLLECTION, REPO
+from other_ansibles import OLDEST, install
 
-from lab import tools
-
-OLDEST = yaml.safe_load((COLLECTION / "meta/runtime.yml").read_text())["requires_ansible"].removeprefix(">=")
 IN_STOCK_AWX = "2.15.12"
 LAST_THAT_LOSES_BECOME = "2.19.3"
-
-
-def install(release, folder):
-    subprocess.run([tools.program("python", "3.11"), "-m", "venv", "--without-pip", folder], check=True)
-    arguments = ["--python", folder, "install", "--quiet", "--no-compile", f"ansible-core=={release}"]
-    subprocess.run([sys.executable, "-m", "pip", *arguments], check=True)
-    return folder / "bin/ansible-playbook"
 
 
 def refusal(ansible_playbook, playbook):

@@ -12,6 +12,7 @@ from lab import hosts
 from lab.paths import REPO
 
 ARCHIVES = "/var/lib/gpuhpc-backups/archives"
+SERVED = f"mount -t tmpfs -o mode=755 ctl:/srv {STORAGE}"
 KEY = "sha256sum < /etc/munge/munge.key"
 
 
@@ -28,16 +29,17 @@ def _no_job_is_lost(_both_ready_and_no_jobs):
     ("mount", "cause"),
     [
         (f"cp -a {STORAGE} /var/tmp/copy && mount --bind /var/tmp/copy {STORAGE}", "is not one file system"),
-        (f"mount -t tmpfs -o mode=755 ctl:/srv {STORAGE} && mkdir {STORAGE}/records", "is served by a controller"),
+        (f"cp -a {STORAGE} /var/tmp/copy && {SERVED} && cp -a /var/tmp/copy/* {STORAGE}", "is served by a controller"),
+        (f"{SERVED} && mkdir {STORAGE}/records", "the cluster's records is not mounted"),
     ],
-    ids=["a copy", "served by the primary"],
+    ids=["a copy", "served by the primary", "another, empty one"],
 )
 def test_preflight_refuses_storage(mount, cause):
     root("systemctl stop gpuhpc-failover && systemctl stop slurmctld", "ctl2")
     root(mount, "ctl2")
     result = run("preflight")
     root(f"umount --lazy {STORAGE} && rm -rf /var/tmp/copy && systemctl start gpuhpc-failover", "ctl2")
-    assert (result.status, cause in result.text) == (2, True)
+    assert (result.status, cause in result.text, "adopt.yml" in result.text) == (2, True, False)
     assert root(f"ls -A {STORAGE} | grep proof || true") == ""
 
 

@@ -107,8 +107,9 @@ def known_nodes() -> list[str]:
 def read() -> dict[str, Any]:
     store = RecordStore()
     cluster, nodes = store.read_cluster(), store.read_nodes()
+    has_records, is_shared = bool(cluster or nodes), store.folder.is_symlink()
     return {
-        "foreign_slurm": foreign_slurm(has_records=bool(cluster or nodes)),
+        "foreign_slurm": foreign_slurm(has_records or is_shared),
         "has_slurm_pam": any(
             "pam_slurm" in (file_set.read(p) or "") for p in Path("/etc/pam.d").glob("*") if p.is_file()
         ),
@@ -124,7 +125,7 @@ def read() -> dict[str, Any]:
         "is_login_host": SACKD_SETTINGS.exists(),
         "recorded_controller": cluster and cluster["controller"],
         "recorded_backup": cluster and cluster.get("backup_controller"),
-        "lacks_shared_folder": store.folder.is_symlink() and not store.folder.exists(),
+        "lacks_shared_folder": is_shared and not has_records and bool(configuration() or not store.folder.exists()),
         "recorded_hosts": {
             name: {
                 "inventory_name": record["inventory_name"],
