@@ -30,6 +30,7 @@ HEALTH_REASON = "gpuhpc health: "
 REPAIR_REASON = "gpuhpc repair: "
 REPAIR_UNDER_WAY = "under way"
 LAUNCH_SECONDS = 20
+TAKEBACK_SECONDS = 120
 SLURM_CONF = Path("/etc/slurm/slurm.conf")
 
 
@@ -111,7 +112,8 @@ def parse_nodes(listing: str) -> dict[str, NodeState]:
 
 
 def complaints(text: str) -> str:
-    return " ".join(dict.fromkeys(re.findall(r"(?:error|fatal): (.*)", text)[-8:]))
+    # Without a mailer, every start complains of MailProg.
+    return " ".join(dict.fromkeys(re.findall(r"(?:error|fatal): (?!Configured MailProg)(.*)", text)[-8:]))
 
 
 def forget_cluster_id(settings: Settings) -> None:
@@ -226,6 +228,14 @@ class Slurmctld:
         with RecordStore().locked():
             run(["scontrol", "reconfigure"], timeout=600)
 
+    def await_takeback(self) -> None:
+        """An active backup takes half a minute to step down, which is longer than any command waits."""
+        deadline = time.monotonic() + TAKEBACK_SECONDS
+        while self.is_running() and time.monotonic() < deadline:
+            if re.search(r"\(primary\) at \S+ is UP", attempt(["scontrol", "ping"]).stdout):
+                return
+            time.sleep(1)
+
     def load(self, settings: Settings, restart: bool) -> None:
         """Makes the daemon use the files on disk. After a failed reconfigure the old process goes on."""
         state = conf_text.state_folder(settings)
@@ -241,6 +251,8 @@ class Slurmctld:
                 forget_cluster_id(settings)
             attempt(["systemctl", "reset-failed", "slurmctld"])
             result = attempt(["systemctl", "restart", "slurmctld"], timeout=600)
+            if result.ok and controllers.has_backup(settings):
+                self.await_takeback()
             if result.ok and not (restart and has_saved_state):
                 # This saves the state at once, and sends the files to the nodes that have run on meanwhile.
                 result = attempt(["scontrol", "reconfigure"], timeout=600)
