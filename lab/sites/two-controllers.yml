@@ -8,7 +8,7 @@ ctl:
     variables: {failover_folder: /work/slurm, software_enabled: "false", cuda_enabled: "false", mpich_enabled: "false"}
   shares_work: true
   features: [fuse]
-  prepare: mkdir --mode=755 /work/slurm
+  prepare: mkdir --parents --mode=755 /work/slurm
 ctl2:
   <<: *host
   shares_work: true
