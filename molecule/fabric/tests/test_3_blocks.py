@@ -55,6 +55,7 @@ def test_domains_become_blocks_with_imex():
             assert imex_peers(node) == addresses(*domain)
             assert host(node).file("/etc/nvidia-imex/config.cfg").contains(f"^BIND_INTERFACE_IP={addresses(node)[0]}$")
     assert host("gpu01").package("nvidia-imex").version == "580.178.04-1"
+    assert "nvidia-imex" in root("apt-mark showhold", "gpu01").split()
     assert run("site").total("changed") == 0
 
 

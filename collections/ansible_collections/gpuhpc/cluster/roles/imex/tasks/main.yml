@@ -2,3 +2,11 @@
 - name: Run IMEX on the nodes of an NVLink domain
   gpuhpc.cluster.converge:
   when: _imex_applies or _imex_is_left
+
+- name: Lock its package along with the driver's
+  ansible.builtin.include_role:
+    name: gpuhpc.cluster.nvidia_driver
+    tasks_from: lock
+    rolespec_validate: false
+    apply: {tags: [always]}
+  when: _imex_applies

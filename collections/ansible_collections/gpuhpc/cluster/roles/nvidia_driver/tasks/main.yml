@@ -11,9 +11,8 @@
   ansible.builtin.include_tasks: install.yml
   when: _nvidia_driver_plan.action == 'install'
 
-- name: Lock the driver's packages at their version
-  gpuhpc.cluster.converge:
-    parts: [lock_plugin, version_lock]
+- name: Keep upgrades away from the driver
+  ansible.builtin.import_tasks: lock.yml
 
 - name: Let the memory of a Grace GPU come online
   ansible.builtin.include_tasks: memory.yml
