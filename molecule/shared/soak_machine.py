@@ -30,6 +30,7 @@ from support import host, node_state, wait_until
 from lab.commands import playbook_command
 from lab.paths import REPO
 
+MOST_STEPS_WITHOUT_FAILOVER = 15
 DEAD_ENDS = ("InvalidAccount", "InvalidQOS", "JobHeldAdmin", "launch failed requeued held")
 
 
@@ -133,6 +134,13 @@ class Machine(RuleBasedStateMachine):
             self.wishes[job] = None if wish.odd else wish
         return True
 
+    def submit_all(self, wishes):
+        for wish in wishes:
+            self.step("submit", self.submit, wish)
+        # Hypothesis leaves whole rules out of a round, so a short run might never draw one.
+        if self.soak.has_backup and self.soak.counts["failover"] < self.soak.done // MOST_STEPS_WITHOUT_FAILOVER:
+            self.step("failover", self.fail_over, wishes[0], True)
+
     def as_owner(self, job, command):
         return try_as(root(f"squeue --noheader --states=all --jobs={job} --format=%u | head -1"), command)
 
@@ -216,8 +224,8 @@ class Machine(RuleBasedStateMachine):
         self.soak.settle(self.wanted)
         return True
 
-    def fail_over(self, wish):
-        if not self.is_slow_step_due():
+    def fail_over(self, wish, is_overdue=False):
+        if not (is_overdue or self.is_slow_step_due()):
             return False
         pair_site.await_both()
         # What the primary has done in its last five seconds is lost.
@@ -306,13 +314,11 @@ class Machine(RuleBasedStateMachine):
 
     @rule(wishes=st.lists(model.WISHES, min_size=1, max_size=4))
     def submit_jobs(self, wishes):
-        for wish in wishes:
-            self.step("submit", self.submit, wish)
+        self.submit_all(wishes)
 
     @rule(wishes=st.lists(model.WISHES, min_size=4, max_size=7), change=CHANGES, manner=MANNERS)
     def submit_and_change_at_once(self, wishes, change, manner):
-        for wish in wishes:
-            self.step("submit", self.submit, wish)
+        self.submit_all(wishes)
         self.step("change", self.change, change, manner)
 
     @rule(number=st.integers(0, 99), text=st.sampled_from(model.UPDATES))
