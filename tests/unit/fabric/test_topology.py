@@ -182,3 +182,12 @@ def test_imex_waits_for_an_empty_queue_and_new_peers_for_an_idle_domain(tmp_path
     site.slurm.job_answers = [job_on("g1")]
     site.apply()
     assert "#imex 10.0.1.0 10.0.1.1 10.0.1.2\n" in "".join(site.files().values())
+
+
+def test_node_that_changes_its_domain_gets_the_new_ones_peers_and_the_old_one_restarts_nothing(tmp_path):
+    site, before = Site(tmp_path), in_domains(a1="A", a2="A", b1="B", b2="B")
+    site.apply(*before.values(), settings={"topology": "generate"})
+    site.apply(in_domains(a1="A", a2="B")["a2"], accept=["a2"])
+    a1, a2, b1, b2 = (each["address"] for each in before.values())
+    manifest = "".join(site.files().values())
+    assert [fabric_manifest.imex_peers_of(manifest, each) for each in (a1, a2)] == [[a1, a2], [a2, b1, b2]]

@@ -10,11 +10,15 @@ parts:
   daemon:
     when: _imex_applies
     node_program: true
-    # Slurm runs it after each reconfigure, so nodes outside --limit learn of new peers.
-    files: [{src: 05-imex, dest: /etc/slurm/hooks/health.d/, mode: "0755"}]
+    # The path unit tells the nodes outside --limit of new peers. The health check catches up on a node that had jobs.
+    files:
+      - {src: 05-imex, dest: /etc/slurm/hooks/health.d/, mode: "0755"}
+      - {copy: gpuhpc-imex.service, dest: /etc/systemd/system/}
+      - {copy: gpuhpc-imex.path, dest: /etc/systemd/system/}
+    units: [{name: gpuhpc-imex.path}]
     module: imex_daemon
     args: {address: "{{ slurm_identities[inventory_hostname].address }}"}
     says: IMEX set up for its NVLink domain
   unwanted:
     when: _imex_is_left
-    absent: [/etc/slurm/hooks/health.d/05-imex]
+    pending: true

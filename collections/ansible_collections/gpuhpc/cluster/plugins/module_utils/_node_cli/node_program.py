@@ -321,7 +321,7 @@ def main() -> None:
     rules.add_argument("firewall", choices=["firewalld", "ufw"])
     rules.add_argument("address")
     rules.set_defaults(action=refresh_firewall)
-    imex = commands.add_parser("refresh-imex", help="give IMEX its peers; Slurm runs it with the health check")
+    imex = commands.add_parser("refresh-imex", help="give IMEX its peers; a path unit and the health check run it")
     imex.add_argument("address")
     imex.set_defaults(action=refresh_imex)
     os.umask(0o022)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import cast
 
 from .._base import hostlist
@@ -12,6 +12,7 @@ from . import node_manifest, topology
 
 # Every host gets every node's, so they go without their names.
 PORT_KEYS = ("adapter", "port", "guid", "gbps", "switch", "switch_port")
+GONE = "-"
 
 
 def awaiting_imex(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> list[str]:
@@ -25,6 +26,13 @@ def awaiting_imex(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> 
     ]
 
 
+def imex_lines(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> Iterator[str]:
+    """A node that has left stays a peer of the others. It is marked, because it may be in another domain by now."""
+    own = {record["address"]: record["found"].get("nvlink_domain") for record in records.values()}
+    for domain, peers in cluster.get("imex_peers", {}).items():
+        yield " ".join(["#imex", *(peer if own.get(peer) == domain else GONE + peer for peer in peers)])
+
+
 def render(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> str:
     ports = {name: own for name in hostlist.ordered(records) if (own := records[name]["found"].get("ports"))}
     switches = {port["switch"]: port["switch_name"] for own in ports.values() for port in own if "switch" in port}
@@ -32,7 +40,7 @@ def render(cluster: ClusterRecord, records: Mapping[str, HostRecord]) -> str:
     lines = [
         *(f"#ports {name} {json.dumps(own, separators=(',', ':'))}" for name, own in rows.items()),
         *(f"#switch {json.dumps(pair)}" for pair in switches.items()),
-        *(f"#imex {' '.join(addresses)}" for addresses in cluster.get("imex_peers", {}).values()),
+        *imex_lines(cluster, records),
         *(f"#awaits-imex {name}" for name in awaiting_imex(cluster, records)),
     ]
     return "".join(f"{line}\n" for line in lines)
@@ -48,4 +56,5 @@ def ports_of(text: str, name: str) -> list[Port]:
 
 
 def imex_peers_of(text: str, address: str) -> list[str]:
-    return next((peers for peers in map(str.split, node_manifest.entries(text, "imex")) if address in peers), [])
+    own = (peers for peers in map(str.split, node_manifest.entries(text, "imex")) if address in peers)
+    return [peer.removeprefix(GONE) for peer in next(own, [])]

@@ -1,7 +1,13 @@
 ---
 - name: Run IMEX on the nodes of an NVLink domain
   gpuhpc.cluster.converge:
-  when: _imex_applies or _imex_is_left
+  when: _imex_applies
+
+- name: Tell IMEX of no more peers, on a node that has left its domain
+  gpuhpc.cluster.converge:
+    parts: [daemon]
+    remove: true
+  when: _imex_is_left
 
 - name: Lock its package along with the driver's
   ansible.builtin.include_role:
