@@ -9,7 +9,7 @@ from ansible._internal._templating._engine import TemplateEngine
 from ansible._internal._templating._lazy_containers import lazify_container
 
 
-class RememberingEngine(TemplateEngine):  # type: ignore[misc]
+class RememberingEngine(TemplateEngine):
     """Ansible wraps all variables anew for each template, and so evaluates one again at each use. This keeps the wrap.
 
     Lookups still get the plain variables, and may put others in their place.
