@@ -4,6 +4,7 @@ import shlex
 import zlib
 
 import declared_items
+from jobs_site import RECORDS
 from support import COLLECTION, MPICH, host, playbook
 
 FILE_DAMAGES = ("echo '# stray' >>", "chmod o+w", "chown demo", "rm")
@@ -14,7 +15,6 @@ JWT_KEY = "/etc/slurm/jwt_hs256.key"
 IMEX_PEERS = "/etc/nvidia-imex/nodes_config.cfg"
 PYXIS = "/usr/local/lib/gpuhpc/spank_pyxis.so"
 HIDER = (COLLECTION / "roles/access/files/gpuhpc-hide-gpus").read_text()
-RECORDS = "/var/lib/gpuhpc/records"
 # For each part that runs a module or a check: how to damage its work, and how to read that.
 PROCEDURES = {
     "access, exemptions": (": > /etc/security/gpuhpc-admin-users", "cat /etc/security/gpuhpc-admin-users"),

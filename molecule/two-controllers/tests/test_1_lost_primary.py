@@ -80,7 +80,7 @@ def test_primary_loses_its_power_under_a_stream_of_submissions():
     job = on_login(
         "sbatch --parsable --output=/dev/null --nodelist=n2 --gres=gpu:1 --wrap='/etc/lab/gpu-load 600 \"9000 600:80\"'"
     )
-    wait_until(lambda: re.search(r"use [4-8]\d%", host("cpu").run(f"gpuhpc job {job}").stdout), 180)
+    wait_until(lambda: re.search(r"use (7\d|80)%", host("cpu").run(f"gpuhpc job {job}").stdout), 180)
     assert "n2" in on_login("gpuhpc nodes")
     on_login(f"scancel {job}")
 
