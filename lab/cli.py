@@ -56,8 +56,10 @@ def main() -> int:
                 hosts.keep_snapshot()
             case "test":
                 lanes.run(arguments.lanes)
+            case "down" if arguments.purge:
+                hosts.purge()
             case "down":
-                hosts.purge() if arguments.purge else hosts.down()
+                hosts.down()
             case "ssh":
                 open_ssh(arguments.host, arguments.user, arguments.command)
     except LabError as error:

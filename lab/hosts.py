@@ -149,6 +149,10 @@ def ssh_command(name: str, user: str = "root", terminal: bool = False) -> list[s
     return ["ssh", *options, f"{user}@{hosts[name]['ansible_host']}"]
 
 
+def output_of(name: str, command: str, stdin: str = "", user: str = "root") -> str:
+    return run(*ssh_command(name, user), command, stdin=stdin.encode()).decode().strip()
+
+
 def fill_caches(hosts: list[sites.Host]) -> None:
     with commands.alone("caches"):
         machine.prepare()

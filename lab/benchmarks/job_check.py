@@ -23,7 +23,7 @@ while subprocess.check_output(["squeue", "--noheader"]):
 
 def seconds(has_check: bool) -> float:
     commands.run(*hosts.ssh_command(NODE), f"chmod {'+' if has_check else '-'}x {HOOKS}")
-    return float(commands.run(*hosts.ssh_command("ctl", "demo"), "python3", stdin=TIMER.encode()))
+    return float(hosts.output_of("ctl", "python3", TIMER, user="demo"))
 
 
 def measure() -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from .. import commands, hosts
+from .. import hosts
 from .timing import Ratio, report
 
 PROGRAM = Path(__file__).with_name("large_cluster.py")
@@ -17,7 +17,7 @@ ROUNDS = 3
 
 def on_controller(*arguments: object) -> Any:
     command = f"PYTHONPATH=/usr/local/sbin/gpuhpc-node python3 - {shlex.join(map(str, arguments))}"
-    return json.loads(commands.run(*hosts.ssh_command("ctl"), command, stdin=PROGRAM.read_bytes()))
+    return json.loads(hosts.output_of("ctl", command, PROGRAM.read_text()))
 
 
 def measure() -> list[str]:

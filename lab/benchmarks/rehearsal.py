@@ -40,14 +40,12 @@ for _round in range({ROUNDS}):
 """
 
 
-def on_controller(command: str, stdin: str = "") -> str:
-    return commands.run(*hosts.ssh_command("ctl"), command, stdin=stdin.encode()).decode()
-
-
 def measure() -> list[str]:
     commands.playbook(INVENTORY, "site.yml", {"slurm_conf": {"MaxJobCount": 2 * QUEUED_JOBS}})
-    on_controller(SUBMIT)
-    restarts, rehearsals, verdicts = zip(*map(str.split, on_controller("python3", TIMER).splitlines()), strict=True)
+    hosts.output_of("ctl", SUBMIT)
+    restarts, rehearsals, verdicts = zip(
+        *map(str.split, hosts.output_of("ctl", "python3", TIMER).splitlines()), strict=True
+    )
     if set(verdicts) != {"True"}:
         raise LabError("the change was not rehearsed.")
     work = f"a rehearsal with {QUEUED_JOBS:,} queued jobs"

@@ -38,18 +38,14 @@ print(output.split()[-6].decode().replace(",", ""))
 """
 
 
-def on(name: str, command: str, stdin: str = "", user: str = "root") -> str:
-    return commands.run(*hosts.ssh_command(name, user), command, stdin=stdin.encode()).decode().strip()
-
-
 def sampling() -> tuple[str, list[str]]:
     curves = " ".join(f"'9000 {'3:20 4:90 5:55 ' * 9}'" for _gpu in range(8))
     wrapped = f"/etc/lab/gpu-load {SAMPLING_SECONDS + 20} {curves}"
-    job = on("login", f'sbatch --parsable --nodelist=n1 --gres=gpu:8 --wrap="{wrapped}"', user="demo")
+    job = hosts.output_of("login", f'sbatch --parsable --nodelist=n1 --gres=gpu:8 --wrap="{wrapped}"', user="demo")
     time.sleep(10)
-    start, before = time.monotonic(), int(on("n1", COST).split()[0])
+    start, before = time.monotonic(), int(hosts.output_of("n1", COST).split()[0])
     time.sleep(SAMPLING_SECONDS)
-    ticks, kilobytes = map(int, on("n1", COST).split())
+    ticks, kilobytes = map(int, hosts.output_of("n1", COST).split())
     ratio = Ratio("sampling eight GPUs", (ticks - before) / 100, "1% of a core", (time.monotonic() - start) / 100, 1)
     print(f"the sampler's memory | {kilobytes / 1000:.0f} MB | under {MOST_MEGABYTES}")
     return job, report(ratio) + ["the sampler takes too much memory"] * (kilobytes >= MOST_MEGABYTES * 1000)
@@ -57,7 +53,7 @@ def sampling() -> tuple[str, list[str]]:
 
 def seconds(jobs: int) -> tuple[float, float]:
     """Of sacct, and of gpuhpc."""
-    rounds = [on("ctl", "python3", TIMER.format(jobs=jobs)).split() for _round in range(ROUNDS)]
+    rounds = [hosts.output_of("ctl", "python3", TIMER.format(jobs=jobs)).split() for _round in range(ROUNDS)]
     if abs(int(rounds[0][2]) - jobs) > jobs / 100:
         raise commands.LabError(f"gpuhpc usage has counted {rounds[0][2]} jobs, not {jobs}.")
     return median(float(each[0]) for each in rounds), median(float(each[1]) for each in rounds)
@@ -69,10 +65,10 @@ def measure() -> list[str]:
     stored = f"sacct -nPX --jobs={job} --format=SystemComment"
     print(
         "its summary |",
-        on("ctl", f"timeout 120 sh -c 'until {stored} | grep usage; do sleep 1; done' | wc -c"),
+        hosts.output_of("ctl", f"timeout 120 sh -c 'until {stored} | grep usage; do sleep 1; done' | wc -c"),
         "bytes",
     )
-    on("ctl", "mariadb slurm_acct_db", COPIES.format(job=job, first=FIRST_COPY))
+    hosts.output_of("ctl", "mariadb slurm_acct_db", COPIES.format(job=job, first=FIRST_COPY))
     (_few_sacct, few), (sacct, many) = seconds(10_000), seconds(100_000)
     work = "gpuhpc usage on 100,000 jobs"
     return missed + report(Ratio(work, many, "its sacct call", sacct, 3), Ratio(work, many, "10,000 jobs", few, 12))

@@ -26,6 +26,11 @@ def words(text):
     return [" ".join(line.split()) for line in text.splitlines()]
 
 
+def is_printed(shown_line, output):
+    pattern = ".*".join(map(re.escape, shown_line.split("...")))
+    return any(re.fullmatch(pattern, line) for line in words(output))
+
+
 def test_tutorial_does_what_it_shows(tmp_path):
     clone = shutil.copytree(REPO, tmp_path / "clone", ignore=LEFT_OUT)
     environment = {key: value for key, value in os.environ.items() if not key.startswith(("ANSIBLE_", "VIRTUAL_ENV"))}
@@ -45,6 +50,6 @@ def test_tutorial_does_what_it_shows(tmp_path):
             done = subprocess.run(["bash", "-c", script], cwd=clone, env=environment, check=False, **options)
             print(f"$ {command}\n{done.stdout[-5000:]}")
             assert done.returncode == 0
-            assert [line for line in words(shown) if line not in {"...", *words(done.stdout)}] == []
+            assert [line for line in words(shown) if not is_printed(line, done.stdout)] == []
             typed.append(command)
     assert any("sbatch" in command for command in typed)
