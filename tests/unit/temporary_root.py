@@ -7,6 +7,7 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.records impor
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import backups, restoring
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import host_slurm, other_slurm, recovery
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import Slurmctld
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import installed_conf
 
 
 def job(number, nodes=(), partition="all"):
@@ -37,6 +38,7 @@ def make(root, monkeypatch):
         (accounting_settings, "PATH"): root / "accounting.json",
         (database, "CLIENT_FILE"): root / "client.cnf",
         (host_slurm, "CONFIGURATIONS"): (str(root / "slurm/slurm.conf"),),
+        (installed_conf, "SLURM_CONF"): root / "slurm/slurm.conf",
         (backups, "SAVE_SECONDS"): 0,
         (other_slurm, "daemons"): list,
         (Slurmctld, "is_running"): lambda _self: False,

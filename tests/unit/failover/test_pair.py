@@ -12,7 +12,7 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._failover import (
     pair,
 )
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import host_slurm
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import conf_text, config_files
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import conf_text, config_files, installed_conf
 from builders import cluster, record
 from temporary_root import contents
 
@@ -26,10 +26,10 @@ class KilledError(Exception):
 
 @pytest.fixture
 def backup(tmp_path, monkeypatch):
-    monkeypatch.setattr(host_slurm, "running_settings", lambda: conf_text.file_settings(SLURM_CONF))
+    monkeypatch.setattr(installed_conf, "settings", lambda: conf_text.file_settings(SLURM_CONF))
     monkeypatch.setattr(host_slurm, "key_mark", lambda: "key")
     monkeypatch.setattr(mirror, "own_series", lambda: "24.11")
-    monkeypatch.setattr(mirror, "CONF_DIR", tmp_path / "etc")
+    monkeypatch.setattr(installed_conf, "FOLDER", tmp_path / "etc")
     member = pair.Member(tmp_path, True, BACKUP["address"])
     member.messages.mkdir()
     return member

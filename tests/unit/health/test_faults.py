@@ -167,7 +167,7 @@ def test_full_disk_is_a_fault_only_if_the_system_has_filled_it(
     tmp_path, monkeypatch, full_disk, size, is_systems, is_fault
 ):
     (tmp_path / "log").write_bytes(os.urandom(size))
-    monkeypatch.setattr(root_disk, "FIRST_USERS_UID", full_disk + is_systems)
+    monkeypatch.setattr(root_disk, "FIRST_ORDINARY_ID", full_disk + is_systems)
     assert bool(root_disk.faults()) is is_fault
 
 
@@ -178,7 +178,7 @@ def test_ended_jobs_files_leave_a_full_disk_unless_its_user_is_still_there(
     (tmp_path / "tmp").mkdir()
     (tmp_path / "kept").touch()
     (tmp_path / "tmp/link").symlink_to(tmp_path)
-    monkeypatch.setattr(root_disk, "FIRST_USERS_UID", 0)
+    monkeypatch.setattr(root_disk, "FIRST_ORDINARY_ID", 0)
     monkeypatch.setattr(root_disk, "has_process", lambda _uid: is_present)
     # Only root may call setpriv.
     monkeypatch.setattr(root_disk, "attempt", lambda command, timeout: subprocess.check_call(command[4:]))

@@ -93,7 +93,7 @@ def test_stored_layout_of_format_1(tmp_path, monkeypatch):
         (mig_driver.ProfileInfo, pynvml.c_nvmlGpuInstanceProfileInfo_v2_t),
         (mig_driver.InstanceInfo, pynvml.c_nvmlGpuInstanceInfo_t),
         (mig_driver.ComputeProfileInfo, pynvml.c_nvmlComputeInstanceProfileInfo_t),
-        (mig_driver.ProcessInfo, pynvml.c_nvmlProcessInfo_t),
+        (nvml.ProcessInfo, pynvml.c_nvmlProcessInfo_t),
     ],
 )
 def test_structure_is_laid_out_like_nvidias(ours, nvidias):

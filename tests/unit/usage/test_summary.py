@@ -76,7 +76,7 @@ def test_summary_of_any_job_has_a_bound():
 
     parts = [Part(1, 0, 0, name(), gpus=[gpu()]) for _node in range(500)]
     found = summary.merge(parts, 64 * 10**6, lambda _node, name: name)
-    assert (len(found.encode()) <= summary.MOST_CHARACTERS, sum(each.gpus for each in found.totals)) == (True, 500)
+    assert (len(found.encode()) <= 8000, sum(each.gpus for each in found.totals)) == (True, 500)
 
 
 def test_first_version_opens_and_a_damaged_or_newer_one_is_unknown():

@@ -21,9 +21,7 @@ EXAMPLES = """
     folders: [/work]
 """
 
-RETURN = """
-#
-"""
+RETURN = ""
 
 from ansible.module_utils.basic import AnsibleModule
 

@@ -45,6 +45,7 @@ from ..module_utils._base import daemons
 from ..module_utils._base.module_main import finish
 from ..module_utils._base.runner import run
 from ..module_utils._network import hosts_file
+from ..module_utils._slurm import munge_keys
 
 
 def is_in_use(unit: str) -> bool:
@@ -55,7 +56,7 @@ def is_in_use(unit: str) -> bool:
 def remove(module: Any) -> dict[str, Any]:
     options = module.params
     units = list(filter(is_in_use, options["units"]))
-    keys = ["/etc/munge/munge.key"] if options["forget_key"] else []
+    keys = [str(munge_keys.PATH)] if options["forget_key"] else []
     files = [path for path in map(Path, dict.fromkeys([*options["files"], *keys])) if path.exists()]
     steps = [*(f"stop {unit}" for unit in units), *(f"remove {path}" for path in files)]
     if steps and not module.check_mode:

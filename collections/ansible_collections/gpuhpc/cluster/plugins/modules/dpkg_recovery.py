@@ -32,7 +32,6 @@ from ..module_utils._base.module_main import finish
 from ..module_utils._base.runner import attempt, run
 from ..module_utils._host import host_packages
 
-PIN = Path("/etc/apt/preferences.d/00-gpuhpc-installing")
 POLICY = Path("/usr/sbin/policy-rc.d")
 APT = [
     "apt-get",
@@ -71,7 +70,7 @@ def recover(module: Any) -> dict[str, Any]:
             halves = [name for name, state in unfinished.items() if state == "half-installed"]
             for command in (["update"], ["install", "--fix-broken", "--no-install-recommends", "--reinstall", *halves]):
                 run([*APT, *command], timeout=LONGEST_INSTALL_SECONDS, environment=UNATTENDED)
-        PIN.unlink(missing_ok=True)
+        Path(host_packages.APT_PIN).unlink(missing_ok=True)
     return {"changed": is_needed}
 
 

@@ -24,9 +24,7 @@ EXAMPLES = """
     site_stack: /run/slurm/conf/plugstack.conf
 """
 
-RETURN = """
-#
-"""
+RETURN = ""
 
 from ansible.module_utils.basic import AnsibleModule
 

@@ -72,7 +72,6 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.errors import ClusterError
 from ..module_utils._base.module_main import finish
 from ..module_utils._base.records import RecordStore
 from ..module_utils._lifecycle import readiness
@@ -82,8 +81,7 @@ from ..module_utils._slurm.slurmctld import Slurmctld
 
 def act(module: Any) -> dict[str, Any]:
     options, store, slurm = module.params, RecordStore(), Slurmctld()
-    if not (cluster := store.read_cluster()):
-        raise ClusterError("The controller is not set up yet. Run site.yml first.")
+    cluster = store.require_cluster()
     work = Maintenance(slurm, cluster, store.read_nodes(), options["changes"])
     action = "survey" if module.check_mode and options["action"] != "take_idle" else options["action"]
     reason = " ".join(options["reason"].replace('"', "'").split())

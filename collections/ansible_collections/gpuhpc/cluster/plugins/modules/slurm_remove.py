@@ -50,7 +50,6 @@ names: {description: Their names in Slurm., returned: success, type: list, eleme
 is_waiting: {description: Only running jobs are in the way., returned: on that failure, type: bool}
 """
 
-from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
@@ -62,12 +61,12 @@ from ..module_utils._lifecycle import removal
 from ..module_utils._lifecycle.cluster_change import ClusterChange, Consent
 from ..module_utils._slurm import job_losses
 from ..module_utils._slurm.slurmctld import Slurmctld
+from ..module_utils._slurm_conf import installed_conf
 
 
 def remove(module: Any) -> dict[str, Any]:
     options, store, slurm = module.params, RecordStore(), Slurmctld()
-    if not (cluster := store.read_cluster()):
-        raise ClusterError("The controller is not set up yet. Run site.yml first.")
+    cluster = store.require_cluster()
     queue, records, nodes = removal.read_queue(slurm), store.read_nodes(), slurm.nodes()
     names = removal.resolve(options["hosts"], records, [*nodes, *options["inventory"]])
     if any(records[name]["address"] == cluster["controller"]["address"] for name in names & records.keys()):
@@ -84,12 +83,12 @@ def remove(module: Any) -> dict[str, Any]:
     hosts = [records[name]["inventory_name"] if name in records else name for name in sorted(names)]
     if module.check_mode:
         if not any(names.intersection(job.nodes) for job in queue):
-            ClusterChange(store, Path("/etc/slurm"), slurm, True, consent).apply(None, [], [], names)
+            ClusterChange(store, installed_conf.FOLDER, slurm, True, consent).apply(None, [], [], names)
         return {"changed": bool(names & {*records, *nodes}), "hosts": hosts, "names": sorted(names)}
     removal.drain_and_wait(slurm, names & nodes.keys(), options["wait_seconds"])
     with store.locked():
         try:
-            result = ClusterChange(store, Path("/etc/slurm"), slurm, False, consent).apply(None, [], [], names)
+            result = ClusterChange(store, installed_conf.FOLDER, slurm, False, consent).apply(None, [], [], names)
         except ClusterError:
             slurm.undrain(name for name in names & nodes.keys() if "DRAIN" not in nodes[name].flags)
             raise

@@ -42,7 +42,6 @@ summary: {description: What was renamed., returned: unless O(records_only), type
 
 from contextlib import nullcontext
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
@@ -53,6 +52,7 @@ from ..module_utils._lifecycle import renaming
 from ..module_utils._lifecycle.cluster_change import ClusterChange, Consent
 from ..module_utils._slurm import job_losses
 from ..module_utils._slurm.slurmctld import Slurmctld
+from ..module_utils._slurm_conf import installed_conf
 
 
 def rename(module: Any) -> dict[str, Any]:
@@ -64,7 +64,7 @@ def rename(module: Any) -> dict[str, Any]:
         ]
         if module.params["records_only"]:
             return {"changed": any(relabelled)}
-        change = partial(ClusterChange, store, Path("/etc/slurm"), slurm, False, consent)
+        change = partial(ClusterChange, store, installed_conf.FOLDER, slurm, False, consent)
         return renaming.rename_all(store, slurm, change, renames, module.check_mode)
 
 

@@ -13,9 +13,9 @@ parts:
     when: _daily_backup_sends
     packages: ["{{ 'openssh-clients' if common_os.family == 'RedHat' else 'openssh-client' }}"]
     files: [{src: ssh_config.j2, dest: /etc/gpuhpc/backup-ssh/config}]
-  # The receiver tells its own checksum. A host that is outside the run, or down, cannot be mended by it.
+  # The receiver tells its own checksum.
   receiver:
-    when: _daily_backup_sends and (_daily_backup_host in ansible_play_hosts or _daily_backup_host not in groups | gpuhpc.cluster._cluster_members)
+    when: _daily_backup_prepares_host
     check: '[ "$(ssh -n -F {{ _daily_backup_ssh }}/config backups check)" = "{{ _daily_backup_receiver | hash("sha256") }}  -" ]'
   frequent:
     when: _daily_backup_is_frequent

@@ -1,7 +1,7 @@
 ---
 title: Enroot
 jobs_need: true
-when: enroot_enabled | bool and not common_is_controller_only | bool
+when: _enroot_applies
 downloads:
   - when: enroot_enabled | bool
     each: "{{ 'enroot' | gpuhpc.cluster._container_downloads(enroot_mirror, enroot_checksums, bundle_architectures) }}"

@@ -9,19 +9,16 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._base import file_set
 from .._base.errors import ClusterError
 from .._base.records import RecordStore
 from .._base.runner import attempt
 from .._slurm import job_losses, job_updates
 from .._slurm.slurmctld import Slurmctld, forget_cluster_id
-from .._slurm_conf import conf_text, config_files
-from .._slurm_conf.conf_text import Settings
+from .._slurm_conf import conf_text, config_files, installed_conf
 from . import accounting_settings, qos_grants, submit_notes
 from .policy_plan import Plan
 from .sacctmgr import CHECK_SECONDS, PATIENCE_SECONDS, Sacctmgr
 
-SLURM_CONF = Path("/etc/slurm/slurm.conf")
 NEWS_SECONDS = 10
 POSTPONED = (
     "`sacctmgr {}` waits, because the database takes some ended jobs for active. "
@@ -37,10 +34,6 @@ class Outcome(NamedTuple):
 def locked() -> AbstractContextManager[None]:
     """The lock that keeps a run and the timer from undoing each other's work."""
     return RecordStore(Path("/run/gpuhpc-enrolment")).locked()
-
-
-def read_slurm_conf() -> Settings:
-    return conf_text.file_settings(file_set.read(SLURM_CONF) or "")
 
 
 def last_settings() -> dict[str, Any]:
@@ -79,7 +72,7 @@ def converge(
     applicants: Collection[str] = (),
 ) -> Outcome:
     """With `lost_jobs`, it refuses to strand any others."""
-    slurm_conf = read_slurm_conf()
+    slurm_conf = installed_conf.settings()
     if (name := conf_text.value_of(slurm_conf, "ClusterName")) not in (None, settings["cluster"]):
         raise ClusterError(f"Slurm's saved state belongs to the cluster '{name}'. Keep that name.")
     queue, grants = Slurmctld().queue(), qos_grants.read()

@@ -15,7 +15,7 @@ from typing import IO, Any
 from .._base.errors import ClusterError
 from .._base.runner import run
 from .._slurm.slurmctld import Slurmctld, forget_cluster_id
-from . import account_sync
+from .._slurm_conf import installed_conf
 from .database import LOGIN
 
 LAST_LINE = b"-- Dump completed"
@@ -66,7 +66,7 @@ def restore(settings: Mapping[str, Any], path: Path) -> Path:
         run(["systemctl", "stop", "slurmdbd"])
         try:
             previous = write(settings, "before-restore")
-            forget_cluster_id(account_sync.read_slurm_conf())
+            forget_cluster_id(installed_conf.settings())
             run(["mariadb", LOGIN, f"--execute=DROP DATABASE `{name}`; CREATE DATABASE `{name}`"])
             if subprocess.run(["mariadb", LOGIN, name], stdin=statements, check=False).returncode:
                 raise ClusterError(f"MariaDB refused {path}. Restore {previous} to undo this.")

@@ -1,11 +1,11 @@
-"""Decides from a daemon's start time whether it still runs what is on disk."""
+"""Tells whether a daemon runs, and from its start time whether it still runs what is on disk."""
 
 from __future__ import annotations
 
 import time
 from pathlib import Path
 
-from .runner import run
+from .runner import attempt, run
 
 PROPERTIES = ("ActiveState", "UnitFileState", "NeedDaemonReload", "InactiveExitTimestampMonotonic")
 
@@ -13,6 +13,11 @@ PROPERTIES = ("ActiveState", "UnitFileState", "NeedDaemonReload", "InactiveExitT
 def unit_properties(name: str) -> dict[str, str]:
     lines = run(["systemctl", "show", f"--property={','.join(PROPERTIES)}", name]).splitlines()
     return {"UnitFileState": "", **dict(line.split("=", 1) for line in lines)}
+
+
+def active(*units: str) -> list[str]:
+    states = attempt(["systemctl", "is-active", *units]).stdout.split()
+    return [unit for unit, state in zip(units, states) if state in ("active", "reloading")]
 
 
 def changed_since_start(unit: dict[str, str], paths: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from . import locks
+from .errors import ClusterError
 from .formats import Format
 from .record_types import ClusterRecord, HostRecord
 
@@ -34,6 +35,11 @@ class RecordStore:
 
     def read_cluster(self) -> ClusterRecord | None:
         return cast(ClusterRecord, CLUSTER_FORMAT.read(self.cluster_path)) if self.cluster_path.exists() else None
+
+    def require_cluster(self) -> ClusterRecord:
+        if not (cluster := self.read_cluster()):
+            raise ClusterError("The controller is not set up yet. Run site.yml first.")
+        return cluster
 
     def read_nodes(self) -> dict[str, HostRecord]:
         return {

@@ -69,7 +69,7 @@ def apply(module: Any) -> dict[str, Any]:
     if module.check_mode:
         return {"changed": not is_wired() or login_files.BEFORE.exists()}
     if step != "change":
-        login_files.begin() if step == "begin" else login_files.keep()
+        {"begin": login_files.begin, "keep": login_files.keep}[step]()
         return {"changed": True}
     try:
         if changed := not is_wired():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +50,7 @@ def read() -> dict[str, Any]:
         "has_site_modules_folder": Path("/opt/modulefiles").exists(),
         "has_nvidia_smi": is_installed("nvidia-smi"),
         "has_imex": is_installed("nvidia-imex"),
-        "has_ofed": shutil.which("ofed_info") is not None,
+        "has_ofed": is_installed("ofed_info"),
         "has_own_nvidia_repository": has_own_nvidia_repository(),
         "recreates_slices": Path("/etc/systemd/system/gpuhpc-mig.service").exists(),
         "prepares_scratch": Path("/etc/systemd/system/gpuhpc-scratch.service").exists(),

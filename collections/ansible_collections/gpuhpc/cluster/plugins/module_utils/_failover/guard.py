@@ -14,7 +14,7 @@ from .._base.file_set import FileSet
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
 from .._slurm import host_slurm, munge_keys
-from .._slurm_conf import controllers
+from .._slurm_conf import controllers, installed_conf
 from . import job_ids, mirror, pair
 from .pair import Member
 
@@ -34,9 +34,7 @@ def backups_obstacle(member: Member) -> str | None:
     """Why the backup's slurmctld must not run."""
     if member.hold_marker.exists():
         return "a change on the primary holds it"
-    if not (primary := mirror.read(member)) or member.address not in controllers.addresses(
-        host_slurm.running_settings()
-    ):
+    if not (primary := mirror.read(member)) or member.address not in controllers.addresses(installed_conf.settings()):
         return "the primary's slurm.conf does not name it yet"
     if primary["series"] != mirror.own_series():
         return f"it has Slurm {mirror.own_series()}, and the primary {primary['series']}. Run site.yml on it"
@@ -46,7 +44,7 @@ def backups_obstacle(member: Member) -> str | None:
 
 
 def reaches_backup() -> bool:
-    settings = host_slurm.running_settings()
+    settings = installed_conf.settings()
     port = controllers.first_port(settings)
     try:
         socket.create_connection((controllers.addresses(settings)[-1], port), timeout=3).close()
@@ -109,7 +107,7 @@ class Guard:
                 PRIMARY_LOADED,
                 mirror.PROGRAM,
                 munge_keys.PATH,
-                *(mirror.CONF_DIR / name for name in mirror.files_in(mirror.CONF_DIR)),
+                *(installed_conf.FOLDER / name for name in mirror.files_in(installed_conf.FOLDER)),
             ]
             is_stale = daemons.changed_since_start(unit, list(map(str, loaded)))
             verb = "restart" if is_stale and not self.member.is_backup_active() else ""

@@ -12,8 +12,7 @@ from pathlib import Path
 
 from .._base import file_set
 from .._base.errors import ClusterError
-from .._slurm import host_slurm
-from .._slurm_conf import controllers
+from .._slurm_conf import controllers, installed_conf
 from . import pair
 
 MARGIN = 10000
@@ -48,5 +47,5 @@ class PrimaryWatch:
         elif self.skip_at and time.monotonic() > self.skip_at:
             self.skip_at = None
             if not self.backup.is_backup_active():
-                last_id = controllers.last_job_id(host_slurm.running_settings())
+                last_id = controllers.last_job_id(installed_conf.settings())
                 skip(self.backup.folder / controllers.STATE / "job_state", last_id)

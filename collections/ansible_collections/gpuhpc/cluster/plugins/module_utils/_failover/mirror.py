@@ -14,10 +14,9 @@ from .._base import file_set
 from .._base.formats import Content, Format
 from .._base.runner import run
 from .._slurm import host_slurm
-from .._slurm_conf import controllers
+from .._slurm_conf import controllers, installed_conf
 from .pair import Member, tell
 
-CONF_DIR = Path("/etc/slurm")
 PROGRAM = Path("/usr/sbin/slurmctld")
 FORMAT = Format("mirror", ("series", "key", "files"), "Delete it; the primary writes it again.")
 # A node's hooks, the database's secrets, and files that are being written.
@@ -53,7 +52,7 @@ def publish(member: Member) -> None:
     # slurmctld writes that file whenever it has loaded its configuration.
     loads = [path.stat().st_mtime_ns for path in (member.folder / controllers.STATE).glob("last_config_lite")]
     own = {"series": own_series(), "key": host_slurm.key_mark(), "loaded_at": max(loads, default=0)}
-    text = FORMAT.serialize({**own, "files": files_in(CONF_DIR)})
+    text = FORMAT.serialize({**own, "files": files_in(installed_conf.FOLDER)})
     if file_set.read(path_of(member)) != text:
         tell(path_of(member), text)
 
@@ -62,7 +61,7 @@ def read(member: Member) -> Content | None:
     return FORMAT.read(path_of(member)) if path_of(member).exists() else None
 
 
-def install(files: Mapping[str, Mapping[str, Any]], folder: Path = CONF_DIR) -> None:
+def install(files: Mapping[str, Mapping[str, Any]], folder: Path = installed_conf.FOLDER) -> None:
     present = files_in(folder)
     # slurm.conf last, so that what it includes is there.
     for name in sorted((name for name in files if files[name] != present.get(name)), key="slurm.conf".__eq__):

@@ -62,7 +62,10 @@ def share(local: Path, shared: Path, sign: str) -> None:
 
 def link(local: Path, shared: Path) -> None:
     local.parent.mkdir(parents=True, exist_ok=True)
-    local.unlink() if local.is_symlink() else set_aside(local)
+    if local.is_symlink():
+        local.unlink()
+    else:
+        set_aside(local)
     local.symlink_to(shared)
 
 

@@ -12,8 +12,7 @@ from .._base import file_set
 from .._base.errors import ClusterError
 from .._base.formats import Format
 from .._base.runner import run
-from .._slurm import host_slurm
-from .._slurm_conf import controllers
+from .._slurm_conf import controllers, installed_conf
 
 PATH = Path("/etc/gpuhpc/failover.json")
 FORMAT = Format("settings file", ("folder", "is_backup", "address"), "Run site.yml on this host.")
@@ -31,7 +30,7 @@ def runs_slurmctld() -> bool:
 
 def patience_seconds() -> float:
     """How long a controller may be without its storage. The backup takes over no sooner than twice that."""
-    return controllers.takeover_seconds(host_slurm.running_settings()) / 3
+    return controllers.takeover_seconds(installed_conf.settings()) / 3
 
 
 def tell(path: Path, text: str) -> None:

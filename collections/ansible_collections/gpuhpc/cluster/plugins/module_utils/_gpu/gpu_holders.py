@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .._base.runner import attempt, run
+from .._base import daemons
+from .._base.runner import run
 
 # They keep every GPU open, and lose no work by a restart.
 MONITORS = (
@@ -56,13 +57,9 @@ def describe(pids: Iterable[int]) -> str:
     return ", ".join(map(describe_one, sorted(pids))) or "a kernel module such as nvidia_drm or nvidia_peermem"
 
 
-def active_units(units: Iterable[str]) -> list[str]:
-    return [unit for unit in units if attempt(["systemctl", "is-active", unit]).ok]
-
-
 @contextmanager
 def monitors_paused() -> Iterator[None]:
-    active = active_units((*MONITORS, HEALTH_WATCH))
+    active = daemons.active(*MONITORS, HEALTH_WATCH)
     try:
         if active:
             run(["systemctl", "stop", *active])

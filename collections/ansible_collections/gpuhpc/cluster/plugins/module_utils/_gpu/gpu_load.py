@@ -30,14 +30,6 @@ class MemoryV2(ctypes.Structure):
     )
 
 
-class ProcessInfo(ctypes.Structure):
-    _fields_ = (
-        ("pid", ctypes.c_uint),
-        ("usedGpuMemory", ctypes.c_ulonglong),
-        *((name, ctypes.c_uint) for name in ("gpuInstanceId", "computeInstanceId")),
-    )
-
-
 class ProcessSample(ctypes.Structure):
     _fields_ = (
         ("pid", ctypes.c_uint),
@@ -173,7 +165,7 @@ def percent_by_pid(library: Nvml, device: Device) -> dict[int, int]:
 
 @unknown_on_error
 def mib_by_pid(library: Nvml, device: Device) -> dict[int, int] | None:
-    processes, count = (ProcessInfo * MOST_PROCESSES)(), ctypes.c_uint(MOST_PROCESSES)
+    processes, count = (nvml.ProcessInfo * MOST_PROCESSES)(), ctypes.c_uint(MOST_PROCESSES)
     library.call("nvmlDeviceGetComputeRunningProcesses_v3", device.handle, ctypes.byref(count), processes)
     used = {each.pid: each.usedGpuMemory for each in processes[: count.value]}
     return None if NOT_AVAILABLE in used.values() else {pid: size >> 20 for pid, size in used.items()}

@@ -43,6 +43,14 @@ ARCHITECTURES = {
 }
 
 
+class ProcessInfo(ctypes.Structure):
+    _fields_ = (
+        ("pid", ctypes.c_uint),
+        ("usedGpuMemory", ctypes.c_ulonglong),
+        *((name, ctypes.c_uint) for name in ("gpuInstanceId", "computeInstanceId")),
+    )
+
+
 class NvmlError(ClusterError):
     def __init__(self, message: str, code: int | None = None) -> None:
         super().__init__(message)

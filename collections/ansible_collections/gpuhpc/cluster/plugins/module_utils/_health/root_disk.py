@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._base.runner import attempt
+from .._users.user_record import FIRST_ORDINARY_ID
 from .faults import Fault
 
 ROOT = Path("/")
@@ -14,7 +15,6 @@ PROCESSES = Path("/proc")
 TEMPORARY_FOLDERS = ("tmp", "var/tmp")
 # As in the hook 95-health.
 LEAST_FREE_BYTES, LEAST_FREE_INODES = 64 << 20, 1000
-FIRST_USERS_UID = 1000
 SYSTEMS_SHARE = 0.9
 COUNT_SECONDS, CLEAN_SECONDS = 10, 600
 
@@ -30,7 +30,7 @@ def faults() -> list[Fault]:
     if not (lacks_space or lacks_inodes):
         return []
     # The system's files are counted, because users can hide theirs, as by keeping deleted ones open.
-    skipping_users = ["-uid", f"+{FIRST_USERS_UID - 1}", "-prune", "-o"]
+    skipping_users = ["-uid", f"+{FIRST_ORDINARY_ID - 1}", "-prune", "-o"]
     listing = attempt(["find", str(ROOT), "-xdev", *skipping_users, "-printf", "%i:%b\n"], timeout=COUNT_SECONDS)
     blocks, disk = dict(line.split(":") for line in listing.stdout.split()), os.statvfs(ROOT)
     is_systems = (
@@ -51,7 +51,7 @@ def has_process(uid: int) -> bool:
 
 def clean_after_job(uid: int, gid: int, started: int) -> None:
     """On a full disk, removes the temporary files that the user has written since the job began, as that user."""
-    if uid < FIRST_USERS_UID or not any(shortages()) or has_process(uid):
+    if uid < FIRST_ORDINARY_ID or not any(shortages()) or has_process(uid):
         return
     paths = (ROOT / name for name in TEMPORARY_FOLDERS)
     if folders := [str(path) for path in paths if path.exists() and path.stat().st_dev == ROOT.stat().st_dev]:

@@ -7,8 +7,8 @@ import re
 import socket
 from typing import Any
 
+from .._base import daemons
 from .._base.runner import attempt
-from .host_system import active_units
 
 # These carry the same address on every host, or one that no peer can reach. Docker's bridges end in a network's id.
 HOST_ONLY_INTERFACE = re.compile(r"(docker|virbr|podman|cni|lxcbr|lxdbr).*|br-[0-9a-f]{12}")
@@ -44,7 +44,7 @@ def full_name(name: str, hostname: str) -> str:
 
 
 def firewall() -> str | None:
-    if active_units("firewalld"):
+    if daemons.active("firewalld"):
         return "firewalld"
     return "ufw" if attempt(["ufw", "status"]).stdout.startswith("Status: active") else None
 

@@ -14,6 +14,8 @@ CODE_READY = re.compile(
     r"crb|ol\d+_codeready_builder|(rhui-)?codeready-builder-for-rhel-\d+(-(x86_64|aarch64|\$basearch))?(-rhui)?-rpms"
 )
 DPKG_JOURNAL = Path("/var/lib/dpkg/updates")
+# It lasts for one installation, unless that is killed.
+APT_PIN = "/etc/apt/preferences.d/00-gpuhpc-installing"
 UNFINISHED = ("half-installed", "unpacked", "half-configured", "triggers-awaited", "triggers-pending")
 
 

@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from .._base import daemons
 from .._base.runner import TIMED_OUT, attempt, run
 
 PACKAGE_LOCKS = (
@@ -111,11 +112,6 @@ def local_home_identity() -> str | None:
     return f"{Path('/proc/sys/kernel/random/boot_id').read_text().strip()}:{status.st_dev}:{status.st_ino}"
 
 
-def active_units(*units: str) -> list[str]:
-    states = attempt(["systemctl", "is-active", *units]).stdout.split()
-    return [unit for unit, state in zip(units, states) if state == "active"]
-
-
 def disk_of(folder: Path) -> dict[str, Any]:
     mount = next(path for path in (folder.resolve(), *folder.resolve().parents) if os.path.ismount(path))
     return {"mount": str(mount), "free_mb": shutil.disk_usage(mount).free >> 20}
@@ -132,5 +128,5 @@ def read(slurm_uid: int, slurm_gid: int) -> dict[str, Any]:
         "slurm_account": slurm_account(slurm_uid, slurm_gid),
         "login_user": login_user(),
         "local_home": local_home_identity(),
-        "time_services": active_units(*TIME_SERVICES),
+        "time_services": daemons.active(*TIME_SERVICES),
     }

@@ -15,7 +15,7 @@ from .._base.errors import ClusterError
 from .._base.runner import attempt, run
 from .._slurm import host_slurm, recovery
 from .._slurm.slurmctld import Slurmctld
-from .._slurm_conf import conf_reader, conf_text
+from .._slurm_conf import conf_reader, conf_text, config_files
 from . import backups, controller, maintenance
 
 PLAYBOOK = "playbooks/adopt.yml"
@@ -51,7 +51,7 @@ def old_database(slurm_conf: Path, wanted: Mapping[str, Any]) -> conf_text.Setti
     )
     if wanted["database"] is None:
         return own
-    if not own and "slurmdbd" in (conf_text.value_of(settings, "AccountingStorageType") or ""):
+    if not own and config_files.uses_slurmdbd(settings):
         raise ClusterError(
             "The cluster's slurmdbd runs on another host. Set accounting_enabled to false, and put the "
             "AccountingStorage keys in slurm_conf."

@@ -18,7 +18,7 @@ from .._failover import pair
 from .._rehearsal.state_copy import SAVE_SECONDS
 from .._slurm import host_slurm, munge_keys, recovery
 from .._slurm.slurmctld import Slurmctld
-from .._slurm_conf import conf_reader, conf_text
+from .._slurm_conf import conf_reader, conf_text, installed_conf
 
 MANIFEST = Path("/var/lib/gpuhpc/backup.json")
 FORMAT = Format("backup", ("kept", "running_jobs"), "Use another archive of playbooks/backup.yml.")
@@ -58,9 +58,8 @@ def pack(folder: Path, prefix: str, paths: Iterable[Path], staged: Mapping[Path,
 
 
 def write(folder: Path, slurm: Slurmctld, prefix: str = "controller") -> Path:
-    store, slurm_conf = RecordStore(), Path(host_slurm.CONFIGURATIONS[0])
-    if not store.read_cluster():
-        raise ClusterError("The controller is not set up yet. Run site.yml first.")
+    store, slurm_conf = RecordStore(), installed_conf.SLURM_CONF
+    store.require_cluster()
     state = conf_text.state_folder(conf_reader.read(slurm_conf)).resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with store.locked(), tempfile.TemporaryDirectory(dir=folder) as work:

@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Collection
 
 from .._accounting import accounting_settings
-from .._accounting.account_sync import read_slurm_conf
 from .._accounting.sacctmgr import Sacctmgr
 from .._base import hostlist
 from .._base.errors import ClusterError
@@ -14,6 +13,7 @@ from .._base.records import RecordStore
 from .._base.runner import attempt, run
 from .._failover import pair
 from .._slurm.slurmctld import OUR_REASON, Slurmctld
+from .._slurm_conf import installed_conf
 from .maintenance import describe_blockers
 
 
@@ -53,7 +53,7 @@ def start(slurm: Slurmctld, names: Collection[str], reason: str) -> None:
         with tempfile.TemporaryDirectory() as folder:
             Sacctmgr(folder, settings["cluster"], settings["port"]).clusters()
     if not slurm.is_running():
-        slurm.load(read_slurm_conf(), restart=True)
+        slurm.load(installed_conf.settings(), restart=True)
     drain_free(slurm, names, reason)
 
 

@@ -11,9 +11,8 @@ from .._base.errors import ClusterError
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
 from .._failover import failover_state, guard, pair
-from .._slurm import host_slurm
 from .._slurm.slurmctld import Slurmctld
-from .._slurm_conf import controllers
+from .._slurm_conf import controllers, installed_conf
 
 OPTIONS: dict[str, Any] = {}
 START_SECONDS = 90
@@ -49,7 +48,7 @@ def prove_running(job: str, after: str) -> None:
 
 
 def apply(_module: Any) -> dict[str, Any]:
-    member, settings = pair.read(), host_slurm.running_settings()
+    member, settings = pair.read(), installed_conf.settings()
     if not member or not controllers.has_backup(settings):
         raise ClusterError("The cluster has one controller. Put a host into slurm_backup_controller, and run site.yml.")
     if failover_state.duty(member) != failover_state.ACTIVE or not guard.reaches_backup():

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from contextlib import suppress
-from pathlib import Path
 
 from .._base import file_set, hostlist
 from .._base.errors import ClusterError
@@ -12,6 +11,7 @@ from .._base.records import RecordStore
 from .._rehearsal import saved_queue
 from .._slurm import munge_keys
 from .._slurm.slurmctld import Slurmctld
+from .._slurm_conf import installed_conf
 from . import controller
 
 STOPPED = (
@@ -28,7 +28,7 @@ def refuse_to_cut_off(slurm: Slurmctld, hosts: Collection[str]) -> None:
     if in_use:
         # Without an answer, any of them may have jobs.
         with suppress(ClusterError):
-            queue = saved_queue.read(Path("/etc/slurm")) if (live := slurm.queue()) is None else live
+            queue = saved_queue.read(installed_conf.FOLDER) if (live := slurm.queue()) is None else live
             in_use &= {name for job in queue if not job.has_ended for name in job.nodes}
     if cut_off := {*hub, *in_use}:
         advice = "Run it when those have no jobs, or answer again." if slurm.is_running() else STOPPED

@@ -80,7 +80,10 @@ def wait(
             continue
         for reason in set(updates.values()):
             alike = [name for name in updates if updates[name] == reason]
-            slurm.set_drain(alike, reason) if reason else slurm.lift_drain(alike)
+            if reason:
+                slurm.set_drain(alike, reason)
+            else:
+                slurm.lift_drain(alike)
         updated |= updates
         # Slurm counts a node as silent from the end of its drain until it answers, so look again afterwards.
         if not (problems or updates) or time.monotonic() > deadline:

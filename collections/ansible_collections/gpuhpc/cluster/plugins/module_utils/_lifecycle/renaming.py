@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from .._base import file_set, hostlist
-from .._base.errors import ClusterError
 from .._base.record_types import ClusterRecord, HostRecord
 from .._base.records import HOST_FORMAT, RecordStore
 from .._slurm import job_updates, missed_changes
@@ -67,9 +66,7 @@ def rename(store: RecordStore, slurm: Slurmctld, change: Callable[[], ClusterCha
 
     For a moment Slurm has both names, both drained, so that queued jobs can go from one to the other.
     """
-    record, cluster = store.read_nodes()[old], store.read_cluster()
-    if cluster is None:
-        raise ClusterError("The controller is not set up yet. Run site.yml first.")
+    record, cluster = store.read_nodes()[old], store.require_cluster()
     renamed: HostRecord = {**record, "name": new}
     if record["found"]:
         if not slurm.drain_if_idle(old, REASON):

@@ -9,6 +9,7 @@ from typing import Any
 from .._base.records import RecordStore
 from .._slurm import job_losses
 from .._slurm.slurmctld import NoSlurmctld, Slurmctld
+from .._slurm_conf import installed_conf
 from .cluster_change import ClusterChange, Consent
 
 CLUSTER = {
@@ -39,7 +40,7 @@ def apply(module: Any) -> dict[str, Any]:
     store = RecordStore()
     with nullcontext() if module.check_mode else store.locked():
         consent = Consent(job_losses.parse_ids(options["accept_job_loss"]), options["strand_jobs"])
-        change = ClusterChange(store, Path("/etc/slurm"), Slurmctld(), module.check_mode, consent)
+        change = ClusterChange(store, installed_conf.FOLDER, Slurmctld(), module.check_mode, consent)
         change.reviews_jobs = not getattr(module, "is_survey", False)
         if options["partitions"] is not None:
             return change.replace_partitions(options["partitions"])

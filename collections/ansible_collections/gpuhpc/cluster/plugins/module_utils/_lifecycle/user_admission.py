@@ -10,6 +10,7 @@ from .._accounting import account_sync, accounting_settings, database
 from .._base.runner import attempt
 from .._host.host_system import lookup
 from .._slurm.slurmctld import Slurmctld
+from .._slurm_conf import installed_conf
 from .._users import user_accounts
 
 OPTIONS: dict[str, Any] = {
@@ -21,7 +22,7 @@ NO_UID = 4294967294
 
 def has_stale_users() -> bool:
     """slurmctld keeps the members of a partition's groups, and that an enrolled name had no uid."""
-    if "allowgroups=" in str(account_sync.read_slurm_conf().get("partitionname")).lower():
+    if "allowgroups=" in str(installed_conf.settings().get("partitionname")).lower():
         return True
     unknown = re.findall(
         rf"UserName=(\S+)\({NO_UID}\)", attempt(["scontrol", "show", "assoc_mgr", "flags=users"]).stdout

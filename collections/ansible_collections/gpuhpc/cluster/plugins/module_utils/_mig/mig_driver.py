@@ -47,10 +47,6 @@ class ComputeProfileInfo(Structure):
     )
 
 
-class ProcessInfo(Structure):
-    _fields_ = (("pid", c_uint), ("usedGpuMemory", c_ulonglong), *numbers("gpuInstanceId computeInstanceId"))
-
-
 PROFILE_INFO_VERSION = ctypes.sizeof(ProfileInfo) | 2 << 24
 
 
@@ -132,7 +128,7 @@ class MigDriver:
         pids: set[int] = set()
         with nvml.opened() as library:
             for kind in ("Compute", "Graphics"):
-                found, count = (ProcessInfo * MOST_PROCESSES)(), c_uint(MOST_PROCESSES)
+                found, count = (nvml.ProcessInfo * MOST_PROCESSES)(), c_uint(MOST_PROCESSES)
                 function = f"nvmlDeviceGet{kind}RunningProcesses_v3"
                 if library.succeeds(function, library.device(gpu.index), byref(count), found):
                     pids.update(process.pid for process in found[: count.value])

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._base import daemons
 from .._base.runner import attempt, run
 from .._gpu import gpu_holders, xids
 from .._mig import mig_boot
@@ -20,7 +21,7 @@ RESET_ATTEMPTS, RESET_SECONDS, SERVICE_SECONDS = 3, 300, 600
 
 
 def services_to_stop() -> list[str]:
-    return gpu_holders.active_units(GPU_SERVICES)
+    return daemons.active(*GPU_SERVICES)
 
 
 def reset(addresses: Sequence[str], services: Sequence[str]) -> str:

@@ -15,8 +15,7 @@ from email.message import EmailMessage
 from email.utils import formatdate
 from typing import Any
 
-from .._slurm import host_slurm
-from .._slurm_conf import conf_text
+from .._slurm_conf import conf_text, installed_conf
 
 Event = dict[str, Any]
 Settings = Mapping[str, Any]
@@ -25,7 +24,7 @@ MOST_EVENTS_KEPT = 1000
 
 
 def cluster_name() -> str | None:
-    return conf_text.value_of(host_slurm.running_settings(), "ClusterName")
+    return conf_text.value_of(installed_conf.settings(), "ClusterName")
 
 
 def headline(event: Event) -> str:

@@ -6,9 +6,9 @@ import time
 from collections.abc import Mapping
 
 from .._health.faults import has_broken_gpu
-from .._slurm import host_slurm, job_runs
+from .._slurm import job_runs
 from .._slurm.slurmctld import NodeState, Slurmctld
-from .._slurm_conf import conf_text
+from .._slurm_conf import conf_text, installed_conf
 from . import stages
 from .incidents import Incident
 
@@ -18,7 +18,7 @@ SLURMS_KILL_WAIT = "30"
 
 
 def patience_seconds() -> int:
-    return int(conf_text.value_of(host_slurm.running_settings(), "KillWait") or SLURMS_KILL_WAIT) + GRACE_SECONDS
+    return int(conf_text.value_of(installed_conf.settings(), "KillWait") or SLURMS_KILL_WAIT) + GRACE_SECONDS
 
 
 class StuckSteps:

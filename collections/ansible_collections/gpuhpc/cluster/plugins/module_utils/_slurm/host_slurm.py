@@ -15,10 +15,10 @@ from .._base.record_types import ClusterRecord
 from .._base.records import RecordStore
 from .._base.runner import attempt, search_path
 from .._host.host_system import lookup
-from .._slurm_conf import conf_reader, conf_text
+from .._slurm_conf import conf_reader, conf_text, installed_conf
 from . import change_guards, munge_keys, other_slurm, recovery, step_processes
 
-CONFIGURATIONS = ("/etc/slurm/slurm.conf", "/etc/slurm-llnl/slurm.conf", "/usr/local/etc/slurm.conf")
+CONFIGURATIONS = (str(installed_conf.SLURM_CONF), "/etc/slurm-llnl/slurm.conf", "/usr/local/etc/slurm.conf")
 SLURMD_SETTINGS = Path("/etc/systemd/system/slurmd.service.d/gpuhpc.conf")
 SACKD_SETTINGS = Path("/etc/systemd/system/sackd.service.d/gpuhpc.conf")
 OUR_SOURCES = ("/etc/apt/sources.list.d/gpuhpc-slurm.list", "/etc/yum.repos.d/gpuhpc-slurm.repo")
@@ -57,11 +57,6 @@ def foreign_slurm(has_records: bool) -> str | None:
     )
 
 
-def running_settings() -> conf_text.Settings:
-    """On the controller."""
-    return conf_text.file_settings(file_set.read(Path(CONFIGURATIONS[0])) or "")
-
-
 def node_name() -> str | None:
     return next(iter(re.findall(r" -N (\S+)", file_set.read(SLURMD_SETTINGS) or "")), None)
 
@@ -72,7 +67,7 @@ def key_mark() -> str | None:
 
 def shared_settings(cluster: ClusterRecord) -> dict[str, dict[str, Any]]:
     """What slurm.conf has for each key that all hosts must share, and whether the site set that."""
-    settings = running_settings()
+    settings = installed_conf.settings()
     sites = conf_text.settings("slurm_conf", cluster["slurm_conf"])
     return {
         key: {"value": conf_text.value_of(settings, key), "is_the_sites": key.lower() in sites}

@@ -11,11 +11,11 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._base import file_set, hostlist
+from .._base import hostlist
 from .._base.errors import ClusterError
 from .._base.records import RecordStore
 from .._base.runner import attempt, run
-from .._slurm_conf import conf_text, controllers
+from .._slurm_conf import conf_text, controllers, installed_conf
 from .._slurm_conf.conf_text import Settings
 from . import job_queue, submission_gate
 from .jobs import Job
@@ -31,7 +31,6 @@ REPAIR_REASON = "gpuhpc repair: "
 REPAIR_UNDER_WAY = "under way"
 LAUNCH_SECONDS = 20
 TAKEBACK_SECONDS = 120
-SLURM_CONF = Path("/etc/slurm/slurm.conf")
 
 
 @dataclass(frozen=True)
@@ -129,7 +128,7 @@ class Slurmctld:
 
     def may_answer(self) -> bool:
         """The backup controller answers for a primary that is stopped."""
-        return self.is_running() or controllers.has_backup(conf_text.file_settings(file_set.read(SLURM_CONF) or ""))
+        return self.is_running() or controllers.has_backup(installed_conf.settings())
 
     def nodes(self, only: str = "") -> dict[str, NodeState]:
         return parse_nodes(run(["scontrol", "--all", "show", "nodes", *filter(None, [only])]))

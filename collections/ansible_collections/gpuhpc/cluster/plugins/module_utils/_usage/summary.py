@@ -22,9 +22,8 @@ from .tally import Tally
 VERSION = 1
 MARK = re.compile(r"gpuhpc-usage=(\d+):(\d+):([^:\s]*):(\S*)")
 TOTAL = re.compile(r"([^,;]+),(\d+),(\d+),(\d+)")
+# With these limits no summary has over 8,000 characters, even if zlib saves nothing.
 MOST_GPUS, MOST_TYPES, CURVE_POINTS, LONGEST_NAME = 16, 8, 24, 64
-# With those limits no summary is longer, even if zlib saves nothing.
-MOST_CHARACTERS = 8000
 IDLE_PERCENT = 1
 
 

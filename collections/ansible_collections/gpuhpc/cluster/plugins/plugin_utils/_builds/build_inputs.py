@@ -32,6 +32,10 @@ def bare_checksum(checksum: str) -> str:
     return checksum.strip().lower().removeprefix("sha256:")
 
 
+def is_checksum(text: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{64}", text))
+
+
 def build_key(settings: list[Any], files: list[str]) -> str:
     inputs = [[str(setting) for setting in settings], [file_digest(path) for path in files]]
     return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:10]

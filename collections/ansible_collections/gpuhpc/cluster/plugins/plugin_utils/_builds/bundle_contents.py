@@ -22,7 +22,7 @@ def compiles(settings: Settings, role: str) -> bool:
 
 def checked(download: Mapping[str, str]) -> dict[str, str]:
     checksum = build_inputs.bare_checksum(download["checksum"])
-    if not re.fullmatch(r"[0-9a-f]{64}", checksum):
+    if not build_inputs.is_checksum(checksum):
         raise ClusterError(f"{download['name']} needs its SHA-256, 64 hex digits, in {download['checksum_variable']}.")
     if not re.fullmatch(r"\w[\w.+-]*(/\w[\w.+-]*)*", download["name"]):
         raise ClusterError(f"A bundle cannot hold a file named {download['name']!r:.80}. Correct its version.")

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ...module_utils._base.errors import ClusterError
-from .build_inputs import bare_checksum, file_digest
+from .build_inputs import bare_checksum, file_digest, is_checksum
 from .source_checks import local_file, resolve
 
 Settings = Mapping[str, Any]
@@ -36,7 +36,7 @@ def checksums(role: str, given: Mapping[str, str]) -> dict[str, str]:
 
 def download(role: str, name: str, mirror: str, given: Mapping[str, str]) -> dict[str, str]:
     address = f"{mirror.rstrip('/')}/v{VERSIONS[role]}/{quote(name)}"
-    if not re.fullmatch(r"[0-9a-f]{64}", checksum := checksums(role, given).get(name, "")):
+    if not is_checksum(checksum := checksums(role, given).get(name, "")):
         raise ClusterError(f"{role}_checksums needs the SHA-256 of {address}, as `{name}: 64 hex digits`.")
     return {
         "name": f"{role}/{name}",
@@ -62,7 +62,7 @@ def sites_file(variable: str, source: str, checksum: str, checksum_variable: str
     """One on the control machine needs no checksum."""
     checksum = bare_checksum(checksum)
     digest = checksum if "://" in source else file_digest(local_file(variable, source))
-    if not re.fullmatch(r"[0-9a-f]{64}", checksum or digest):
+    if not is_checksum(checksum or digest):
         raise ClusterError(f"{checksum_variable} is {checksum!r:.80}. Set it to the SHA-256 of {variable}.")
     if checksum not in ("", digest):
         raise ClusterError(f"{source} has another SHA-256 than {checksum_variable}. Download it again.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -24,7 +23,7 @@ def download(architecture: str, settings: Settings) -> dict[str, str]:
     source_checks.require(settings, "nccl_cuda", r"\d+\.\d+", 'a release in quotes, such as "12.9"')
     name = f"nccl_{settings['nccl_version']}-1+cuda{settings['nccl_cuda']}_{architecture}.txz"
     checksum = build_inputs.bare_checksum(settings["nccl_checksum"] or CHECKSUMS.get(name, ""))
-    if not re.fullmatch(r"[0-9a-f]{64}", checksum):
+    if not build_inputs.is_checksum(checksum):
         raise ClusterError(f"{name} needs its SHA-256, 64 hex digits, in nccl_checksum.")
     address = settings["nccl_source"] or f"{MIRROR}/v{settings['nccl_version']}/{name}"
     return {"name": f"nccl/{name}", "address": address, "checksum": checksum}

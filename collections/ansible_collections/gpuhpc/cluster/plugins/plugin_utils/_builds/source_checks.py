@@ -26,6 +26,16 @@ def require_each(settings: Settings, name: str, pattern: str, expected: str) -> 
         require({name: item.strip()}, name, pattern, expected)
 
 
+def require_percent(settings: Settings, name: str) -> None:
+    require(settings, name, r"\d\d?|100", "a number up to 100")
+
+
+def require_own_port(settings: Settings, name: str, taken: list[int]) -> None:
+    """`taken` has all ports of the host, this one too."""
+    if settings[name] not in range(1024, 60000) or taken.count(settings[name]) > 1:
+        raise ClusterError(f"{name} is {settings[name]}. Set it to a port of its own, from 1024 to 59999.")
+
+
 def local_file(variable: str, path: str) -> Path:
     if not (file := Path(path).expanduser()).is_file():
         raise ClusterError(f"{variable} names {path}, which is no file on the control machine. Give its full path.")
@@ -60,7 +70,7 @@ def tarball_checksum(settings: Settings, role: str) -> str:
     checksum = build_inputs.bare_checksum(
         settings[f"{role}_checksum"] or settings[f"{role}_known_checksums"].get(version, "")
     )
-    if not re.fullmatch(r"[0-9a-f]{64}", checksum):
+    if not build_inputs.is_checksum(checksum):
         raise ClusterError(f"{role}_version {version} needs its tarball's SHA-256, 64 hex digits, in {role}_checksum.")
     return checksum
 
@@ -72,7 +82,7 @@ def check_tarball(settings: Settings, role: str) -> None:
 
 def runfile_checksum(settings: Settings) -> str:
     checksum = build_inputs.bare_checksum(settings["nvidia_driver_runfile_checksum"])
-    if not re.fullmatch(r"[0-9a-f]{64}", checksum):
+    if not build_inputs.is_checksum(checksum):
         raise ClusterError("nvidia_driver_runfile needs its SHA-256, 64 hex digits, in nvidia_driver_runfile_checksum.")
     return checksum
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...module_utils._base.errors import ClusterError
 from ...module_utils._health.faults import CHECKS
-from .._builds.source_checks import PLAIN_PATH, require, require_each
+from .._builds.source_checks import PLAIN_PATH, require, require_each, require_percent
 from .._inventory.site import Host, Site
 
 Settings = Mapping[str, Any]
@@ -32,7 +32,7 @@ def check_controllers_part(settings: Settings, controller: Settings) -> None:
 
 def check_burn_in(settings: Settings) -> None:
     require(settings, "burn_in_seconds", r"[1-9]\d{0,6}", "a number of seconds from 1")
-    require(settings, "burn_in_percent", r"\d\d?|100", "a number up to 100")
+    require_percent(settings, "burn_in_percent")
     require(settings, "burn_in_degrees", r"\d{1,3}", "a number of degrees")
     # Larger sums would not be exact.
     if settings["burn_in_matrix_size"] not in range(16, 16385, 16):
@@ -44,8 +44,8 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
     return [
         partial(require, settings, "health_timeout_seconds", r"[1-9]|[1-3]\d|4[0-5]", "a number from 1 to 45"),
         partial(require, settings, "health_metrics_folder", f"|{PLAIN_PATH}", "an absolute path without spaces"),
-        partial(require, settings, "health_bandwidth_percent", r"\d\d?|100", "a number up to 100"),
-        partial(require, settings, "health_repair_percent", r"\d\d?|100", "a number up to 100"),
+        partial(require_percent, settings, "health_bandwidth_percent"),
+        partial(require_percent, settings, "health_repair_percent"),
         partial(require, settings, "health_slowdown_seconds", r"\d{1,6}", "a number of seconds"),
         partial(require, settings, "health_mail_server", r"[\w.-]+(:\d{1,5})?", "a host, perhaps with :PORT"),
         partial(

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from ...module_utils._base.errors import ClusterError
-from .._builds.source_checks import require
+from .._builds.source_checks import require, require_own_port
 from .._inventory.site import Host, Site
 from .._monitoring import idle_limits
 
@@ -17,8 +17,7 @@ PORTS = ("gpu_usage_port", "monitoring_exporter_port", "monitoring_prometheus_po
 
 
 def check_port(settings: Settings, controller: Settings, name: str) -> None:
-    if settings[name] not in range(1024, 60000) or [settings[each] for each in PORTS].count(settings[name]) > 1:
-        raise ClusterError(f"{name} is {settings[name]}. Set it to a port of its own, from 1024 to 59999.")
+    require_own_port(settings, name, [settings[each] for each in PORTS])
     if settings[name] != controller[name]:
         raise ClusterError(f"{name} differs from the controller's. Set it for all hosts.")
 

@@ -7,7 +7,7 @@ import tempfile
 
 from ...module_utils._base.errors import ClusterError
 from .._builds import slurm_plan
-from .._builds.source_checks import require
+from .._builds.source_checks import require, require_own_port
 from .._inventory.directory_setting import pem
 from .._inventory.site import Host
 from . import monitoring_checks
@@ -33,8 +33,7 @@ def check(host: Host) -> None:
     settings = host.settings
     taken = [*SLURMS_PORTS, *(settings[name] for name in (*PORTS, *monitoring_checks.PORTS))]
     for name in PORTS:
-        if settings[name] not in range(1024, 60000) or taken.count(settings[name]) > 1:
-            raise ClusterError(f"{name} is {settings[name]}. Set it to a port of its own, from 1024 to 59999.")
+        require_own_port(settings, name, taken)
     require(settings, "slurm_rest_token_seconds", r"[1-9]\d{0,8}", "a number of seconds")
     if settings["slurm_rest_certificate"] or settings["slurm_rest_key"]:
         check_certificate(settings["slurm_rest_certificate"], settings["slurm_rest_key"])

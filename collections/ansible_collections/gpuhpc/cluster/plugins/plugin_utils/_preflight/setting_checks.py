@@ -14,7 +14,7 @@ from ...module_utils._scratch import disk_identity
 from ...module_utils._slurm import job_losses
 from ...module_utils._slurm_conf import conf_reader, conf_text, config_files, node_lines, partition_lines, site_keys
 from .._builds import nccl_plan
-from .._builds.source_checks import PLAIN_PATH, check_tarball, local_file, require, require_each
+from .._builds.source_checks import PLAIN_PATH, check_tarball, local_file, require, require_each, require_percent
 from .._inventory import naming
 from .._inventory.site import Host, Site
 from .._mig import mig_setting
@@ -120,7 +120,7 @@ def checks(host: Host, site: Site) -> list[Callable[[], object]]:
             partial(require, settings, "slurm_gpu_shards", r"\d{1,3}", "a number from 0 to 999"),
             partial(job_losses.parse_ids, settings["slurm_accept_job_loss"]),
             partial(health_checks.check_burn_in, settings),
-            partial(require, settings, "fabric_test_percent", r"\d\d?|100", "a number up to 100"),
+            partial(require_percent, settings, "fabric_test_percent"),
             partial(require_each, settings, "slurm_time_servers", r"[\w.:-]+", "host names"),
         ],
         **sharing_checks.checks(host, site),

@@ -29,8 +29,8 @@ def odd_keys(site: Site) -> Iterator[str]:
     clusters = wanted_key(controller) or controller.facts["munge_key_mark"]
     if odd := [host.name for host in site.hosts.values() if wanted_key(host) not in (None, clusters)]:
         yield (
-            f"{', '.join(odd[:MOST_HOSTS_NAMED])}: munge_key is not the key of {site.controller}, which would cut it "
-            "off. Set it once, for all hosts."
+            f"{listing.first_of(odd, MOST_HOSTS_NAMED)}: munge_key is not the key of {site.controller}, which would "
+            "cut it off. Set it once, for all hosts."
         )
 
 

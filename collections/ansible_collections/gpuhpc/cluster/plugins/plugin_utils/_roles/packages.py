@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
+from ...module_utils._host.host_packages import APT_PIN
 from .host_calls import HostCalls
 from .scope import File
 
-APT_PIN = "/etc/apt/preferences.d/00-gpuhpc-installing"
 # Daemons start and restart when their role says so. A policy-rc.d would do that too, but outlive a crash.
 NO_RESTARTS = {"NEEDRESTART_SUSPEND": "1", "SYSTEMD_OFFLINE": "1"}
 

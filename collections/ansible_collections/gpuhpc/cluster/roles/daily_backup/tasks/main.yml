@@ -9,9 +9,7 @@
 
 - name: Let the other host take them
   ansible.builtin.include_tasks: receiver.yml
-  when:
-    - _daily_backup_sends and not common_is_check
-    - _daily_backup_host in ansible_play_hosts or _daily_backup_host not in groups | gpuhpc.cluster._cluster_members
+  when: _daily_backup_prepares_host and not common_is_check
 
 - name: End the backups that are no longer wanted
   gpuhpc.cluster.converge:

@@ -11,12 +11,7 @@
   any_errors_fatal: true
   block:
     - name: Get the package of Pyxis
-      ansible.builtin.include_role:
-        name: gpuhpc.cluster.common
-        tasks_from: package_files
-      vars:
-        common_package_title: Pyxis
-        common_package_files: "{{ _enroot_pyxis_files }}"
+      ansible.builtin.import_tasks: pyxis_package.yml
 
     - name: Read which Slurm Pyxis was built for
       gpuhpc.cluster.pyxis_plugin:

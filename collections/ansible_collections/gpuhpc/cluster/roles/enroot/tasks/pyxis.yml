@@ -1,11 +1,6 @@
 ---
 - name: Get the package of Pyxis
-  ansible.builtin.include_role:
-    name: gpuhpc.cluster.common
-    tasks_from: package_files
-  vars:
-    common_package_title: Pyxis
-    common_package_files: "{{ _enroot_pyxis_files }}"
+  ansible.builtin.import_tasks: pyxis_package.yml
 
 - name: Try Pyxis in srun, and then name it in the stack of plugins
   gpuhpc.cluster.converge:

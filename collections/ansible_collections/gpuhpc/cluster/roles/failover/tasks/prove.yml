@@ -15,7 +15,6 @@
         step: answer
         question: "{{ _failover_asked.question }}"
       delegate_to: "{{ common_backup_controller }}"
-      register: _failover_answered
   always:
     - name: Read the answer on the primary, and remove both
       gpuhpc.cluster.failover_proof:
