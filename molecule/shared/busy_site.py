@@ -3,7 +3,7 @@
 import functools
 
 from held_jobs import HeldJob, running_job
-from support import as_user, host, node_state, playbook, wait_until
+from support import as_user, host, node_state, playbook, playbook_path, wait_until
 
 INVENTORY = "molecule/faults/hosts.ini"
 # What the tests so far have changed for good.
@@ -11,8 +11,7 @@ SETTINGS = {}
 
 
 def run(name, *options, **variables):
-    path = "site.yml" if name == "site" else f"playbooks/{name}.yml"
-    return playbook(INVENTORY, path, *options, **{**SETTINGS, **variables})
+    return playbook(INVENTORY, playbook_path(name), *options, **{**SETTINGS, **variables})
 
 
 def site(limit, *options, **variables):

@@ -2,23 +2,18 @@
 
 import re
 
-from support import as_user, host, node_state, playbook
+from support import as_user, host, node_state, playbook, playbook_path, root
 
 NODES = ("gpu01", "gpu02", "gpu03", "gpu04")
 RACKS = [{"gpu01", "gpu03"}, {"gpu02", "gpu04"}]
 
 
 def run(name, *options, **variables):
-    path = "site.yml" if name == "site" else f"playbooks/{name}.yml"
-    return playbook("inventories/fabric", path, *options, **variables)
+    return playbook("inventories/fabric", playbook_path(name), *options, **variables)
 
 
 def configure(*options, **variables):
     return run("site", "--tags=fabric", *options, **variables)
-
-
-def root(command, name="ctl"):
-    return host(name).check_output(command)
 
 
 def expand(expression):

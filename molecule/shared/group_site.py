@@ -4,7 +4,7 @@ import copy
 import shlex
 
 import yaml
-from support import host, playbook, wait_until
+from support import field, host, playbook, wait_until
 
 from lab.paths import REPO
 
@@ -13,10 +13,6 @@ SETTINGS = yaml.safe_load((REPO / INVENTORY / "group_vars/all.yml").read_text())
 EXAMPLES = "/usr/local/share/gpuhpc/examples"
 IMAGE = "registry.example.org:5000/debian:13"
 ENDED = ("COMPLETED", "CANCELLED", "FAILED", "NODE_FAIL", "TIMEOUT", "OUT_OF_MEMORY")
-
-
-def root(command, name="ctl"):
-    return host(name).check_output(command)
 
 
 def attempt(user, script, seconds=100):
@@ -40,10 +36,6 @@ def submit(user, options="", script="sleep 3600"):
     return shell(user, f"sbatch --parsable {options} --wrap={shlex.quote(script)}")
 
 
-def field(job, name):
-    return root(f"squeue --noheader --states=all --jobs={job} --Format={name}:")
-
-
 def running(user, options="", script="sleep 3600"):
     job = submit(user, options, script)
     wait_until(lambda: field(job, "State") == "RUNNING" and field(job, "Reason") == "None", 90)
@@ -56,11 +48,6 @@ def output(user, job, name="slurm", seconds=120):
     text = shell(user, f"cat {name}-{job}.out")
     assert field(job, "State") == "COMPLETED", text
     return text
-
-
-def empty_the_queue():
-    host("ctl").run("squeue --noheader --all --format=%F | sort -u | xargs --no-run-if-empty scancel")
-    wait_until(lambda: root("squeue --noheader --all | head -1") == "", 120)
 
 
 def edited(variable, **entries):

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import yaml
-from support import host, playbook, wait_until
+from support import cancel_every_job, field, host, playbook, playbook_path, root, wait_until
 
 from lab import hosts
 from lab.paths import REPO
@@ -28,11 +28,7 @@ sinfo --noheader --list-reasons --format='%N %E' | grep gpuhpc
 
 
 def run(name, *options, inventory=INVENTORY, **variables):
-    return playbook(inventory, "site.yml" if name == "site" else f"playbooks/{name}.yml", *options, **variables)
-
-
-def root(command, name="ctl"):
-    return host(name).check_output(command)
+    return playbook(inventory, playbook_path(name), *options, **variables)
 
 
 def try_as(user, command):
@@ -62,10 +58,6 @@ def submit(options="", user="demo"):
     return result.stdout.strip()
 
 
-def field(job, name):
-    return root(f"squeue --noheader --states=all --jobs={job} --Format={name}:")
-
-
 def name_seen_by(job):
     """Waits for the job to start."""
     wait_until(lambda: host("ctl").file(f"{FOLDER}/{job}.started").exists)
@@ -84,10 +76,7 @@ def run_to_the_end(job):
 
 
 def empty_the_queue():
-    # By array, where there is one, because scancel takes a tenth of a second for each id.
-    host("ctl").run("squeue --noheader --all --format=%F | sort -u | xargs --no-run-if-empty scancel")
-    # Slurm asks again after two minutes for the end of an epilog that went to the wrong controller.
-    wait_until(lambda: root("squeue --noheader --all | head -1") == "", 180)
+    cancel_every_job()
     root(f"rm -rf {FOLDER} && mkdir --mode=1777 {FOLDER}")
 
 

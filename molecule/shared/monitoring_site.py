@@ -3,18 +3,15 @@
 import json
 import shlex
 
-from support import host, playbook, wait_until
+from support import host, playbook, playbook_path, root, wait_until
 
 INVENTORY = "molecule/monitoring/inventory"
 
 
 def run(name, *options, **variables):
-    path = "site.yml" if name == "site" else f"playbooks/{name}.yml"
-    return playbook(INVENTORY, path, "--inventory=molecule/monitoring/added/inventory", *options, **variables)
-
-
-def root(command, name="ctl"):
-    return host(name).check_output(command)
+    return playbook(
+        INVENTORY, playbook_path(name), "--inventory=molecule/monitoring/added/inventory", *options, **variables
+    )
 
 
 def empty_the_queue():

@@ -2,10 +2,9 @@
 
 import json
 import shlex
-import subprocess
 from pathlib import Path
 
-from support import as_user, host, node_state, playbook, try_as_user, wait_until
+from support import as_user, host, node_state, playbook, playbook_path, root, try_as_user, wait_until
 
 from lab import gpus, hosts
 
@@ -22,11 +21,7 @@ REPAIR_SECONDS = 240
 
 
 def run(name, *options, **variables):
-    return playbook(INVENTORY, "site.yml" if name == "site" else f"playbooks/{name}.yml", *options, **variables)
-
-
-def root(command, name="ctl"):
-    return host(name).check_output(command)
+    return playbook(INVENTORY, playbook_path(name), *options, **variables)
 
 
 def state(node):
@@ -73,12 +68,6 @@ def set_switches(node, **values):
     """Sooner than by a run."""
     settings = {**json.loads(root(f"cat {SETTINGS}", node)), **values}
     root(f"echo {shlex.quote(json.dumps(settings))} > {SETTINGS}.new && mv {SETTINGS}.new {SETTINGS}", node)
-
-
-def boot_id(node):
-    """Empty while the host is down."""
-    command = [*hosts.ssh_command(node), "cat /proc/sys/kernel/random/boot_id"]
-    return subprocess.run(command, capture_output=True, text=True, check=False).stdout
 
 
 def resets(node):

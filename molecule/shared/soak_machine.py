@@ -12,20 +12,9 @@ import pair_site
 import soak_model as model
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
-from jobs_site import (
-    FOLDER,
-    NODES,
-    RECORDS,
-    USERS,
-    directly,
-    field,
-    fingerprint,
-    root,
-    try_as,
-    try_to_submit,
-)
+from jobs_site import FOLDER, NODES, RECORDS, USERS, directly, fingerprint, try_as, try_to_submit
 from soak_changes import CHANGES, MANNERS, START, edited
-from support import host, node_state, wait_until
+from support import field, host, node_state, root, wait_until
 
 from lab.commands import playbook_command
 from lab.paths import REPO

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 
 from hypothesis import strategies as st
-from jobs_site import NODES, root
+from jobs_site import NODES
+from support import root
 
 from lab import gpus as lab_gpus
 from lab import hosts

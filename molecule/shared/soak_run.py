@@ -7,9 +7,10 @@ from contextlib import contextmanager
 import soak_model as model
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
-from jobs_site import INVENTORY, NODES, RECORDS, directly, empty_the_queue, root
+from jobs_site import INVENTORY, NODES, RECORDS, directly, empty_the_queue
 from soak_changes import POLICY, START
 from soak_machine import Machine
+from support import root
 
 RULES_PER_ROUND = 25
 

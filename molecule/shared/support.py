@@ -29,6 +29,10 @@ def host(name, user="root"):
     return testinfra.get_host(f"ssh://{user}@{address}", ssh_identity_file=str(SSH_KEY), ssh_extra_args=options)
 
 
+def root(command, name="ctl"):
+    return host(name).check_output(command)
+
+
 def try_as_user(name, script):
     """Runs a script in a new login shell of the ordinary user."""
     return host(name, "demo").run("timeout --kill-after=5 45 bash --login -c %s < /dev/null", script)
@@ -55,6 +59,23 @@ def node_state(controller, node):
     """With the reason if it is drained. An idle node may keep an old reason, or be planned for a job that is gone."""
     state, _, reason = host(controller).run(f"sinfo -h --nodes={node} --format='%T %E'").stdout.strip().partition(" ")
     return f"drained {reason}" if state.startswith("drain") else state.replace("planned", "idle")
+
+
+def field(job, name):
+    return root(f"squeue --noheader --states=all --jobs={job} --Format={name}:")
+
+
+def cancel_every_job():
+    # By array, where there is one, because scancel takes a tenth of a second for each id.
+    host("ctl").run("squeue --noheader --all --format=%F | sort -u | xargs --no-run-if-empty scancel")
+    # Slurm asks again after two minutes for the end of an epilog that went to the wrong controller.
+    wait_until(lambda: root("squeue --noheader --all | head -1") == "", 180)
+
+
+def boot_id(name):
+    """Empty while the host is down."""
+    command = [*hosts.ssh_command(name), "cat /proc/sys/kernel/random/boot_id"]
+    return subprocess.run(command, capture_output=True, text=True, check=False, timeout=600).stdout
 
 
 def snapshot(*names):
@@ -87,6 +108,10 @@ class Run:
 
     def total(self, counter):
         return sum(map(int, re.findall(rf" {counter}=(\d+)", self.output.partition("PLAY RECAP")[2])))
+
+
+def playbook_path(name):
+    return "site.yml" if name == "site" else f"playbooks/{name}.yml"
 
 
 def playbook(*arguments, checkout=REPO, **variables):

@@ -1,23 +1,14 @@
 """Reboots of the lab's virtual machines, and builds that are too slow inside them."""
 
-import subprocess
-
-from support import host, playbook, wait_until
-
-from lab import hosts
+from support import boot_id, host, playbook, wait_until
 
 PATIENCE_SECONDS = 600
-
-
-def boot_id(name):
-    command = [*hosts.ssh_command(name), "cat /proc/sys/kernel/random/boot_id"]
-    return subprocess.run(command, capture_output=True, timeout=PATIENCE_SECONDS).stdout
 
 
 def reboot(name, how="systemctl reboot"):
     before = boot_id(name)
     host(name).check_output(f"systemd-run --on-active=2 --timer-property=AccuracySec=1 {how}")
-    wait_until(lambda: boot_id(name) not in (before, b""), PATIENCE_SECONDS)
+    wait_until(lambda: boot_id(name) not in (before, ""), PATIENCE_SECONDS)
 
 
 def build_slurm_outside(folder):

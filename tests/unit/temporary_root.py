@@ -1,17 +1,11 @@
 """A controller whose files all lie in one folder, and a slurmctld that only answers questions."""
 
-from types import SimpleNamespace
-
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._accounting import accounting_settings, database
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.records import RecordStore
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import backups, restoring
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import host_slurm, other_slurm, recovery
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import Slurmctld
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import installed_conf
-
-
-def job(number, nodes=(), partition="all"):
-    return SimpleNamespace(id=str(number), nodes=list(nodes), partitions=[partition], is_pending=not nodes)
 
 
 class Queue:

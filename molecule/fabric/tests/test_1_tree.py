@@ -2,9 +2,9 @@
 
 import itertools
 
-from fabric_site import NODES, RACKS, configure, groups, nodes_of, plug, root, run
+from fabric_site import NODES, RACKS, configure, groups, nodes_of, plug, run
 from held_jobs import HeldJob, running_job
-from support import COLLECTION, as_user, host, put, ran_roles, snapshot, summary
+from support import COLLECTION, as_user, host, put, ran_roles, root, snapshot, summary
 from user_guide import FOLDER
 
 TREE = {"leaf1": RACKS[0], "leaf2": RACKS[1], "unplaced": {"ctl"}}

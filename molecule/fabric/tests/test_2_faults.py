@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from fabric_site import NODES, RACKS, at_switches, checked, configure, groups, root, run, set_port
+from fabric_site import NODES, RACKS, at_switches, checked, configure, groups, run, set_port
 from held_jobs import running_job
-from support import host, wait_until
+from support import host, root, wait_until
 
 DRAINED = "drained gpuhpc health: "
 # A switch in a network namespace of its own, cabled to a RoCE adapter.

@@ -3,9 +3,9 @@
 import re
 
 import damages
-from fabric_site import NODES, RACKS, checked, configure, groups, nodes_of, root, run
+from fabric_site import NODES, RACKS, checked, configure, groups, nodes_of, run
 from held_jobs import HeldJob, running_job
-from support import as_user, host, node_state, summary, wait_until
+from support import as_user, host, node_state, root, summary, wait_until
 
 from lab import gpus, hosts
 

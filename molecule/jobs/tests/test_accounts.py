@@ -2,8 +2,8 @@
 
 import re
 
-from jobs_site import empty_the_queue, field, name_seen_by, root, run, run_to_the_end, submit
-from support import host
+from jobs_site import empty_the_queue, name_seen_by, run, run_to_the_end, submit
+from support import field, host, root
 
 from lab import hosts
 

@@ -9,19 +9,8 @@ from pathlib import Path
 
 import pytest
 import yaml
-from jobs_site import (
-    INVENTORY,
-    field,
-    fingerprint,
-    name_seen_by,
-    root,
-    run,
-    run_to_the_end,
-    running,
-    submit,
-    try_to_submit,
-)
-from support import host, node_state, snapshot, summary
+from jobs_site import INVENTORY, fingerprint, name_seen_by, run, run_to_the_end, running, submit, try_to_submit
+from support import field, host, node_state, root, snapshot, summary
 
 from lab import hosts
 from lab.commands import playbook_command

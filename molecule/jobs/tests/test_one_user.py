@@ -4,8 +4,8 @@ import re
 import subprocess
 
 import pytest
-from jobs_site import directly, field, root, run, run_to_the_end, submit, try_as, try_to_submit
-from support import host, node_state, wait_until
+from jobs_site import directly, run, run_to_the_end, submit, try_as, try_to_submit
+from support import field, host, node_state, root, wait_until
 
 from lab import hosts
 

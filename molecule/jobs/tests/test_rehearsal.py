@@ -6,17 +6,15 @@ import pytest
 from jobs_site import (
     directly,
     empty_the_queue,
-    field,
     fingerprint,
     forget_ended_jobs,
-    root,
     run,
     run_to_the_end,
     running,
     submit,
     try_as,
 )
-from support import host, wait_until
+from support import field, host, root, wait_until
 
 LEFT_BEHIND = "ls /run | grep -c gpuhpc-rehearsal; pgrep --count --exact slurmctld; true"
 PLAIN = {"slurm_conf": {}, "partitions": {"all": {}}, "extra_files": {}}

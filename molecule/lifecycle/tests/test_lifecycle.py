@@ -2,7 +2,7 @@
 
 import pytest
 from held_jobs import HeldJob, running_job
-from support import as_user, host, node_state, playbook, snapshot, summary, wait_until
+from support import as_user, host, node_state, playbook, playbook_path, snapshot, summary, wait_until
 
 from lab import hosts
 
@@ -12,7 +12,7 @@ KEY = "sha256sum < /etc/munge/munge.key"
 
 
 def run(name, *options, **variables):
-    return playbook(INVENTORY, "site.yml" if name == "site" else f"playbooks/{name}.yml", *options, **variables)
+    return playbook(INVENTORY, playbook_path(name), *options, **variables)
 
 
 def sinfo(options):

@@ -1,5 +1,6 @@
 import pytest
-from monitoring_site import empty_the_queue, root, run
+from monitoring_site import empty_the_queue, run
+from support import root
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,8 +3,8 @@
 import shlex
 
 import pytest
-from monitoring_site import Job, asked, curve, root, try_as, typed
-from support import wait_until
+from monitoring_site import Job, asked, curve, try_as, typed
+from support import root, wait_until
 
 from lab import gpus
 

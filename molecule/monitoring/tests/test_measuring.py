@@ -4,8 +4,8 @@ import re
 import shlex
 
 import pytest
-from monitoring_site import Job, asked, curve, empty_the_queue, root, try_as, typed, work_of
-from support import wait_until
+from monitoring_site import Job, asked, curve, empty_the_queue, try_as, typed, work_of
+from support import root, wait_until
 
 from lab import gpus, hosts
 

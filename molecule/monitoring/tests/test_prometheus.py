@@ -5,9 +5,9 @@ import re
 import shlex
 from urllib.parse import urlencode
 
-from monitoring_site import Job, curve, root, run
+from monitoring_site import Job, curve, run
 from repair_site import RECEIVED, received, start_receivers
-from support import COLLECTION, ran_roles, wait_until
+from support import COLLECTION, ran_roles, root, wait_until
 
 from lab import gpus, hosts
 

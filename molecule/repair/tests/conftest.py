@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from repair_site import HISTORY, NODES, RECEIVED, mend, root, set_switches, start_receivers, state, wait_for
-from support import host, wait_until
+from repair_site import HISTORY, NODES, RECEIVED, mend, set_switches, start_receivers, state, wait_for
+from support import host, root, wait_until
 
 LOG = "/var/lib/gpuhpc/records/repairs.json"
 

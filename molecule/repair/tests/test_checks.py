@@ -1,8 +1,8 @@
 """What drains a node, and what does not."""
 
 import pytest
-from repair_site import Job, break_gpu, check_health, log_xid, mend, root, run, set_switches, state, wait_for
-from support import as_user, host, try_as_user, wait_until
+from repair_site import Job, break_gpu, check_health, log_xid, mend, run, set_switches, state, wait_for
+from support import as_user, host, root, try_as_user, wait_until
 
 DRAINED = "drained gpuhpc health: "
 # No driver is behind the device file, so only its path can be opened.

@@ -1,8 +1,8 @@
 """Which jobs are requeued, and which are not."""
 
 import pytest
-from repair_site import NODES, Job, boot_id, break_gpu, log_xid, mend, resets, root, set_switches, state, wait_for
-from support import as_user, try_as_user, wait_until
+from repair_site import NODES, Job, break_gpu, log_xid, mend, resets, set_switches, state, wait_for
+from support import as_user, boot_id, root, try_as_user, wait_until
 
 from lab import gpus
 

@@ -6,8 +6,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-from repair_site import Job, await_return, boot_id, events, lose_gpu, received, root, wait_for
-from support import SLURM_VERSION, as_user, put, wait_until
+from repair_site import Job, await_return, events, lose_gpu, received, wait_for
+from support import SLURM_VERSION, as_user, boot_id, put, root, wait_until
 
 from lab import gpus
 

@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from repair_site import NODES, Job, await_return, break_gpu, events, mend, root, run, state, wait_for
-from support import host
+from repair_site import NODES, Job, await_return, break_gpu, events, mend, run, state, wait_for
+from support import host, root
 
 from lab import hosts
 

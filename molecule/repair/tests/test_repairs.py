@@ -6,19 +6,17 @@ from repair_site import (
     REPAIR_SECONDS,
     Job,
     await_return,
-    boot_id,
     break_gpu,
     cut_power,
     events,
     mend,
     received,
     resets,
-    root,
     run,
     state,
     wait_for,
 )
-from support import as_user, host, wait_until
+from support import as_user, boot_id, host, root, wait_until
 
 from lab import gpus
 

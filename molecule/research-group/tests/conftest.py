@@ -1,7 +1,8 @@
 from types import SimpleNamespace
 
 import pytest
-from group_site import attempt, empty_the_queue, root, running, submit, succeed
+from group_site import attempt, running, submit, succeed
+from support import cancel_every_job, root
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -22,4 +23,4 @@ def first_change():
 def empty_queue():
     """Each test but those of the first change can be run alone."""
     yield
-    empty_the_queue()
+    cancel_every_job()

@@ -1,6 +1,7 @@
 import re
 
-from group_site import field, output, root, shell, submit, succeed
+from group_site import output, shell, submit, succeed
+from support import field, root
 
 
 def changes(run):

@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from group_site import attempt, field, output, refusal, root, running, shell, submit, succeed
-from support import host, wait_until
+from group_site import attempt, output, refusal, running, shell, submit, succeed
+from support import field, host, root, wait_until
 
 OPEN_GPUS = "for each in /dev/nvidia[0-9]; do [ -r $each ] && echo $each; done; true"
 

@@ -1,22 +1,8 @@
 import time
 
 import pytest
-from group_site import (
-    EXAMPLES,
-    attempt,
-    edited,
-    empty_the_queue,
-    field,
-    output,
-    refusal,
-    root,
-    running,
-    set_policy,
-    shell,
-    submit,
-    succeed,
-)
-from support import wait_until
+from group_site import EXAMPLES, attempt, edited, output, refusal, running, set_policy, shell, submit, succeed
+from support import cancel_every_job, field, root, wait_until
 
 L40S = "--gres=gpu:l40:2"
 ENROL = "/etc/systemd/system/gpuhpc@enrol.service.d"
@@ -68,7 +54,7 @@ def scavenging(request):
         )
     yield request.param
     if "partition" in request.param:
-        empty_the_queue()
+        cancel_every_job()
         succeed("--tags=accounting", "--limit=ctl")
 
 

@@ -1,7 +1,7 @@
 import subprocess
 
-from group_site import attempt, edited, field, root, running, shell, submit, succeed
-from support import wait_until
+from group_site import attempt, edited, running, shell, submit, succeed
+from support import field, root, wait_until
 
 from lab import hosts
 

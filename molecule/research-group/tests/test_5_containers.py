@@ -5,8 +5,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from group_site import EXAMPLES, IMAGE, INVENTORY, output, root, running, shell, site, succeed
-from support import host, playbook, snapshot, wait_until
+from group_site import EXAMPLES, IMAGE, INVENTORY, output, running, shell, site, succeed
+from support import host, playbook, root, snapshot, wait_until
 
 from lab import hosts, images
 from lab.commands import PODMAN, as_root

@@ -5,8 +5,8 @@ import re
 import subprocess
 
 import pytest
-from group_site import EXAMPLES, attempt, output, root, shell
-from support import wait_until
+from group_site import EXAMPLES, attempt, output, shell
+from support import root, wait_until
 from user_guide import FOLDER, run_every_example
 
 from lab import hosts, tools

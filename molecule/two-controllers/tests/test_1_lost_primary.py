@@ -5,9 +5,9 @@ import time
 
 import pytest
 import soak_model
-from jobs_site import FOLDER, empty_the_queue, root, running
+from jobs_site import FOLDER, empty_the_queue, running
 from pair_site import STORAGE, await_active, await_both, controller_in_charge, on_login, run, state_of
-from support import host, node_state, ran_roles, summary, wait_until
+from support import host, node_state, ran_roles, root, summary, wait_until
 
 from lab import hosts
 

@@ -4,9 +4,9 @@ import shutil
 
 import damages
 import pytest
-from jobs_site import field, root, run_to_the_end, running, submit
+from jobs_site import run_to_the_end, running, submit
 from pair_site import INVENTORY, STORAGE, await_active, await_both, on_login, run
-from support import host, summary, wait_until
+from support import field, host, root, summary, wait_until
 
 from lab import hosts
 from lab.paths import REPO

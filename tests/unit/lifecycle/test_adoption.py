@@ -7,7 +7,8 @@ import temporary_root
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import adoption, controller
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import recovery
-from temporary_root import Queue, contents, job
+from builders import job
+from temporary_root import Queue, contents
 
 
 @pytest.fixture
@@ -46,7 +47,7 @@ def test_second_adoption_leaves_the_new_state_alone(old):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"slurm": Queue(job(8, partition="batch"))}, "Queued jobs need the partition batch"),
+        ({"slurm": Queue(job(8, Partition="batch"))}, "Queued jobs need the partition batch"),
         ({"slurm": Queue(nodes=["n1", "n2"])}, "has the node n2"),
         ({"slurm": SimpleNamespace(queue=lambda: None)}, "does not answer"),
         ({"cluster_name": "other"}, "The cluster is named 'lab'"),

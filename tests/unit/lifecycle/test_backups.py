@@ -1,13 +1,13 @@
 import shutil
 
-import builders
 import pytest
 import temporary_root
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.errors import ClusterError
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.records import CLUSTER_FORMAT, RecordStore
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import backups, restoring
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import recovery
-from temporary_root import Queue, contents, job
+from builders import cluster, job
+from temporary_root import Queue, contents
 
 
 def restore(archive, running=(), **jobs):
@@ -18,13 +18,13 @@ def restore(archive, running=(), **jobs):
 def root(tmp_path, monkeypatch):
     root = temporary_root.make(tmp_path / "root", monkeypatch)
     with RecordStore().locked():
-        RecordStore().cluster_path.write_text(CLUSTER_FORMAT.serialize(builders.cluster()))
+        RecordStore().cluster_path.write_text(CLUSTER_FORMAT.serialize(cluster()))
     return root
 
 
 @pytest.fixture
 def archive(root, tmp_path):
-    return backups.write(tmp_path / "backups", Queue(job(7, ["n1"]), job(8)))
+    return backups.write(tmp_path / "backups", Queue(job(7, state="RUNNING", NodeList="n1"), job(8)))
 
 
 def test_lost_controller_comes_back_whole(root, archive):
@@ -34,8 +34,8 @@ def test_lost_controller_comes_back_whole(root, archive):
     marker = recovery.read()
     assert (marker["is_complete"], marker["kept"]["slurm_cluster_name"]) == (True, "lab")
     recovery.PATH.unlink()
-    assert RecordStore().read_cluster() == {**builders.cluster(), "first_job_id": 1009}
-    RecordStore().cluster_path.write_text(CLUSTER_FORMAT.serialize(builders.cluster()))
+    assert RecordStore().read_cluster() == {**cluster(), "first_job_id": 1009}
+    RecordStore().cluster_path.write_text(CLUSTER_FORMAT.serialize(cluster()))
     assert contents(root) == before
 
 
