@@ -1,5 +1,6 @@
 """Writes the tutorial's files, types its commands, and looks for the lines that it shows."""
 
+import json
 import os
 import re
 import shutil
@@ -12,12 +13,18 @@ BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```", (REPO / "docs/tutorial.md").read_te
 LEFT_OUT = shutil.ignore_patterns(".*cache", ".git", ".venv", "__pycache__")
 
 
+def write_overlay(path):
+    """As a plain file, because `make setup` does not install the lab. No other host can be reached."""
+    in_lab = {name: {**variables, "ansible_ssh_executable": "ssh"} for name, variables in hosts.overlay().items()}
+    path.write_text(json.dumps({"all": {"hosts": in_lab, "vars": {"ansible_ssh_executable": "false"}}}))
+
+
 def shell_prelude():
     """Points the two programs that reach hosts at the lab."""
     address = hosts.overlay()["head"]["ansible_host"]
     return f"""
         set -e
-        ansible-playbook() {{ command ansible-playbook "$@" -i inventories/lab; }}
+        ansible-playbook() {{ command ansible-playbook "$@" -i lab.json; }}
         ssh() {{ command ssh {hosts.SSH_OPTIONS} -i {SSH_KEY} -o HostName={address} "$@"; }}
     """
 
@@ -33,6 +40,7 @@ def is_printed(shown_line, output):
 
 def test_tutorial_does_what_it_shows(tmp_path):
     clone = shutil.copytree(REPO, tmp_path / "clone", ignore=LEFT_OUT)
+    write_overlay(clone / "lab.json")
     environment = {key: value for key, value in os.environ.items() if not key.startswith(("ANSIBLE_", "VIRTUAL_ENV"))}
     # The reader's key is the lab's.
     own_key = {"~/.ssh/id_ed25519.pub": f"{SSH_KEY}.pub"}
