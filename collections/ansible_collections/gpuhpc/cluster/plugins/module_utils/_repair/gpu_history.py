@@ -75,7 +75,7 @@ def matching(wanted: str) -> dict[str, Content]:
         or any(each["node"] == wanted for each in history["incidents"].values())
     }
     if wanted and not found:
-        raise ClusterError(f"No fault of {wanted!r:.80} is on record here. Run this on the controller, without a name.")
+        raise ClusterError(f"No fault of {wanted!r:.80} is on record here. Only the controller keeps such records.")
     return found
 
 
