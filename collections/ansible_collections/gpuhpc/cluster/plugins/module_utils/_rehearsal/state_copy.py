@@ -46,6 +46,9 @@ class StateCopy:
         paths = [path for path in folder.iterdir() if not any(map(path.match, LEFT_OUT))]
         names = {"job_state", *(path.name for path in paths if path.is_file())}
         files = {name: content for name in names if (content := read_file(folder / name)) is not None}
+        if b"|" not in files.get("clustername", b"|"):
+            # After a restore the cluster's id is to come from the database, for which a throwaway would wait in vain.
+            files["clustername"] = files["clustername"].strip() + b"|1"
         # Afterwards, so that every job in the copy has its folder.
         return cls(files, {path.name: os.listdir(path) for path in folder.glob("hash.*")})  # noqa: PTH208
 
