@@ -69,7 +69,10 @@ def apply(module: Any) -> dict[str, Any]:
     if module.check_mode:
         return {"changed": not is_wired() or login_files.BEFORE.exists()}
     if step != "change":
-        {"begin": login_files.begin, "keep": login_files.keep}[step]()
+        if step == "begin":
+            login_files.begin()
+        else:
+            login_files.keep()
         return {"changed": True}
     try:
         if changed := not is_wired():
