@@ -76,7 +76,8 @@ def run_to_the_end(job):
 
 
 def empty_the_queue():
-    cancel_every_job()
+    # Slurm asks again after two minutes for the end of an epilog that went to the wrong controller.
+    cancel_every_job(180)
     root(f"rm -rf {FOLDER} && mkdir --mode=1777 {FOLDER}")
 
 

@@ -65,11 +65,10 @@ def field(job, name):
     return root(f"squeue --noheader --states=all --jobs={job} --Format={name}:")
 
 
-def cancel_every_job():
+def cancel_every_job(seconds=120):
     # By array, where there is one, because scancel takes a tenth of a second for each id.
     host("ctl").run("squeue --noheader --all --format=%F | sort -u | xargs --no-run-if-empty scancel")
-    # Slurm asks again after two minutes for the end of an epilog that went to the wrong controller.
-    wait_until(lambda: root("squeue --noheader --all | head -1") == "", 180)
+    wait_until(lambda: root("squeue --noheader --all | head -1") == "", seconds)
 
 
 def boot_id(name):
