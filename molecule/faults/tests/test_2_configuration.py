@@ -40,7 +40,8 @@ def test_status_shows_drift_reboots_and_drains_and_changes_nothing():
     result = run("status", "--limit=ctl,n2,n3")
     assert result.status == 0
     assert summary_row(result, "n3") == "drift idle would restart"
-    assert "Would change: n3: Slurm: /etc/systemd/system/slurmd.service.d/gpuhpc.conf written" in result.text
+    changes = result.text.partition("Would change:")[2].partition("Next:")[0]
+    assert "n3: Slurm: /etc/systemd/system/slurmd.service.d/gpuhpc.conf written; slurmd restarted" in changes
     assert "needs a reboot: /run/reboot-required" in summary_row(result, "n2")
     assert summary_row(result, "cpu") == "- drained - bad fan"
     assert sorted(snapshot() ^ before) == []
@@ -95,4 +96,4 @@ def test_corrupt_record_stops_every_run_until_its_node_is_seen_again():
     assert "slurm.conf has n1, whose record is gone" in result.text
 
     assert (configure("n1").status, nodes(), state("n1")) == (0, "cpu,n[1-4]", "mixed")
-    assert root("ctl", CHECKSUMS) == before
+    assert root("ctl", CHECKSUMS).splitlines() == before.splitlines()

@@ -44,7 +44,7 @@ def test_new_key_leaves_jobs_running(workload):
     old = root("ctl", KEY)
     result = run("rotate_key", "--limit=ctl,n2")
     assert (result.status != 0, root("ctl", KEY)) == (True, old)
-    assert "A new key would cut off n1" in result.text
+    assert "A new key would cut off cpu, n1, n3, n4. All hosts must share it" in result.text
 
     result = run("rotate_key", "-vvv", "--diff")
     assert result.status == 0
