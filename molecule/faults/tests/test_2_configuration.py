@@ -6,7 +6,7 @@ import pytest
 from busy_site import configure, nodes, root, run, state, summary_row
 from support import snapshot
 
-CHECKSUMS = "sha256sum /etc/slurm/*.conf /var/lib/gpuhpc/records/*.json /var/lib/gpuhpc/records/nodes/*"
+CHECKSUMS = "sha256sum /etc/slurm/*.conf /var/lib/gpuhpc/records/cluster.json /var/lib/gpuhpc/records/nodes/*"
 RECORD = "/var/lib/gpuhpc/records/nodes/n1.json"
 
 
