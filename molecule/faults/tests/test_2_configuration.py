@@ -6,7 +6,8 @@ import pytest
 from busy_site import configure, nodes, root, run, state, summary_row
 from support import snapshot
 
-CHECKSUMS = "sha256sum /etc/slurm/*.conf /var/lib/gpuhpc/records/cluster.json /var/lib/gpuhpc/records/nodes/*"
+CHECKSUMS = "sha256sum /etc/slurm/*.conf /var/lib/gpuhpc/records/*.json /var/lib/gpuhpc/records/nodes/*"
+CHECKSUMS_WITHOUT_HISTORY = f"{CHECKSUMS} | grep -v /history.json"
 RECORD = "/var/lib/gpuhpc/records/nodes/n1.json"
 
 
@@ -84,7 +85,7 @@ def test_full_disk_leaves_the_old_configuration_whole(folder, message):
 
 
 def test_corrupt_record_stops_every_run_until_its_node_is_seen_again():
-    before = root("ctl", CHECKSUMS)
+    before = root("ctl", CHECKSUMS_WITHOUT_HISTORY)
     root("ctl", f"truncate --size=100 {RECORD}")
     result = configure("n2")
     assert result.status != 0
@@ -96,4 +97,4 @@ def test_corrupt_record_stops_every_run_until_its_node_is_seen_again():
     assert "slurm.conf has n1, whose record is gone" in result.text
 
     assert (configure("n1").status, nodes(), state("n1")) == (0, "cpu,n[1-4]", "mixed")
-    assert root("ctl", CHECKSUMS).splitlines() == before.splitlines()
+    assert root("ctl", CHECKSUMS_WITHOUT_HISTORY).splitlines() == before.splitlines()
