@@ -49,6 +49,7 @@ def maintain_until_job_ends(job, **variables):
             wait_until(lambda: state() == WAITING or run.done(), 300)
         finally:
             job.finish()
+    assert "Run playbooks/maintain.yml to continue" not in run.result().text
     return run.result()
 
 

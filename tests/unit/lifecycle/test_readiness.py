@@ -29,6 +29,16 @@ def test_resumed_node_must_answer_before_the_run_is_green():
 
 
 @pytest.mark.parametrize(
+    ("reason", "is_maintaining", "advice"),
+    [("gpuhpc: x", False, ["playbooks/maintain.yml"]), ("gpuhpc: x", True, []), ("fan", True, ["State=RESUME"])],
+)
+def test_only_other_runs_advise_to_go_on_with_a_maintenance(reason, is_maintaining, advice):
+    slurm = ScriptedController(("IDLE+DRAIN", reason))
+    warnings = readiness.wait(slurm, ["n1"], 600, in_maintenance=["n1"], is_maintaining=is_maintaining)["warnings"]
+    assert all(words in warning for words, warning in zip(advice, warnings, strict=True))
+
+
+@pytest.mark.parametrize(
     ("reason", "reshaped", "calls"),
     [("gpuhpc: x", [], ["reconfigure", "undrain n1"]), ("fan", ["n1"], ["reconfigure"]), ("fan", [], [])],
 )

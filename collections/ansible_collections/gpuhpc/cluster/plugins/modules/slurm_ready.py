@@ -28,6 +28,10 @@ options:
     description: By node name, the result of M(gpuhpc.cluster.node_health). A node with faults is drained instead.
     type: dict
     default: {}
+  is_maintaining:
+    description: This run is the maintenance, so a node that is drained for it gets no warning.
+    type: bool
+    default: false
   timeout_seconds:
     description: How long to wait.
     type: int

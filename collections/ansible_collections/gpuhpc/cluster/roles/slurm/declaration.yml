@@ -161,4 +161,5 @@ parts:
       nodes: "{{ _slurm_records | selectattr('found') | map(attribute='name') }}"
       reshaped: "{{ _slurm_cluster.reshaped | difference(_slurm_cluster.pending) }}"
       health: "{{ dict(_slurm_checked | map(attribute='_slurm_node.record.name') | zip(_slurm_checked | map(attribute='slurm_health'))) }}"
+      is_maintaining: "{{ common_playbook | default('') == 'playbooks/maintain.yml' }}"
       timeout_seconds: "{{ slurm_register_timeout_seconds }}"

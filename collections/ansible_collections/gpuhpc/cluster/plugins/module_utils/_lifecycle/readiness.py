@@ -16,8 +16,12 @@ UNLISTED = NodeState(frozenset({"UNKNOWN"}))
 Health = Mapping[str, Mapping[str, Any]]
 
 
+def is_held_for_maintenance(state: NodeState, is_in_maintenance: bool) -> bool:
+    return state.waits_for_maintenance or (is_in_maintenance and state.is_drained_by_us)
+
+
 def remedy(name: str, state: NodeState, is_in_maintenance: bool) -> str:
-    if state.waits_for_maintenance or (is_in_maintenance and state.is_drained_by_us):
+    if is_held_for_maintenance(state, is_in_maintenance):
         return "Run playbooks/maintain.yml to continue, or with -e maintain_cancel=true to end that."
     if state.is_drained_by_health:
         return "It resumes by itself once that is repaired."
@@ -34,11 +38,13 @@ class Review:
     # By node: the reason that it should be drained with, or nothing to lift its drain.
     updates: dict[str, str]
 
-    def warnings(self, resumed: Collection[str], in_maintenance: Collection[str]) -> list[str]:
+    def warnings(self, resumed: Collection[str], in_maintenance: Collection[str], is_maintaining: bool) -> list[str]:
         return [
             f"{name} takes no jobs ({state.reason}). {remedy(name, state, name in in_maintenance)}"
             for name, state in self.states.items()
-            if state.is_held and name not in resumed
+            if state.is_held
+            and name not in resumed
+            and not (is_maintaining and is_held_for_maintenance(state, name in in_maintenance))
         ]
 
 
@@ -64,6 +70,7 @@ def wait(
     reshaped: Collection[str] = (),
     health: Health | None = None,
     in_maintenance: Collection[str] = (),
+    is_maintaining: bool = False,
 ) -> dict[str, Any]:
     deadline = time.monotonic() + timeout_seconds
     updated: dict[str, str] = {}
@@ -96,4 +103,5 @@ def wait(
             + "\nRead /var/log/slurm/slurmd.log there, and check that it and the controller reach each other's ports."
         )
     resumed = sorted(name for name, reason in updated.items() if not reason)
-    return {"changed": bool(updated), "resumed": resumed, "warnings": found.warnings(resumed, in_maintenance)}
+    warnings = found.warnings(resumed, in_maintenance, is_maintaining)
+    return {"changed": bool(updated), "resumed": resumed, "warnings": warnings}
