@@ -1,8 +1,9 @@
 """Validation must fail when a cluster is wrong, which no healthy lab shows."""
 
 import pytest
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.runner import Result
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import NodeState, parse_nodes
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._validation import validation_results
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._validation import validation, validation_results
 
 RECORDED = [{"uuid": "GPU-a", "minor": 1}, {"uuid": "GPU-b", "minor": 0}]
 CONFINED = {"cores": True, "memory": True, "devices": True}
@@ -66,3 +67,13 @@ def test_a_reason_cannot_pose_as_a_field():
         "   Reason=was State=DOWN [root@2026-01-01T00:00:00]\n"
     )
     assert parse_nodes(listing) == {"n1": NodeState(frozenset({"IDLE", "DRAIN"}), "was State=DOWN", False, ("a", "b"))}
+
+
+def test_cause_of_a_failed_world_outlasts_slurms_dump_of_pmix(monkeypatch):
+    dump = "slurmstepd: error: mpi/pmix_v4: pmixp_coll_ring_log: n1 [1]: pmixp_coll_ring.c:822: wait contrib: n2\n"
+    stderr = f"Fatal error in internal_Finalize\n{dump * 40}srun: error: n1: task 1: Exited with exit code 15\n"
+    monkeypatch.setattr(validation, "attempt", lambda *_, **__: Result(15, "", stderr))
+    verdict = validation.Validator("demo", {"mpi": ""}, "", "", "pmix").check_mpi([], 2)
+    assert verdict == validation_results.failed(
+        "Fatal error in internal_Finalize srun: error: n1: task 1: Exited with exit code 15"
+    )

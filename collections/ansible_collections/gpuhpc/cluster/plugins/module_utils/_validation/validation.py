@@ -27,6 +27,8 @@ QUEUE_SECONDS = 30
 SMALL_JOB_MB = 256
 NO_TURN = "nodes are busy|Immediate execution impossible"
 NOT_ALLOWED = "Too many GPUs for one job|violates accounting/QOS policy|Invalid account|group not permitted"
+# After a timeout, slurmstepd prints so many of these lines that they would push out the cause.
+PMIX_STATE = r"(?m)^.*pmixp_coll_\w+_log:.*"
 # A hardened /tmp runs no programs.
 FROM_MEMORY = (
     "import os, sys; memory = os.memfd_create('world'); os.write(memory, open(sys.argv[1], 'rb').read()); "
@@ -73,7 +75,8 @@ class Validator:
         if "Unable to allocate resources" in result.stderr and re.search(NO_TURN, result.stderr):
             raise NoTurnError("other jobs took the node")
         if not result.ok:
-            raise ClusterError(" ".join(result.stderr.split())[-500:] or f"srun ended with status {result.status}")
+            complaints = re.sub(PMIX_STATE, "", result.stderr)
+            raise ClusterError(" ".join(complaints.split())[-500:] or f"srun ended with status {result.status}")
         return result.stdout
 
     def report(self, name: str, state: NodeState, gpus: Mapping[str, int], **request: Any) -> dict[str, Any]:
