@@ -11,7 +11,6 @@ from .paths import LAB, MIRROR_FILES, NVML_HEADERS
 FOLDER = MIRROR_FILES / "standins"
 RUNFILE = "NVIDIA-Linux-x86_64-580.178.04-grid-azure.run"
 MAKERS_APPTAINER = ("apptainer_1.5.5_amd64.deb", "apptainer_1.5.5-trixie+_amd64.deb")
-QUICK_MPICH = f"quick-{sources.OWN['mpich'].name}"
 
 
 def make(script: str, *arguments: str) -> bytes:
@@ -40,12 +39,14 @@ def ensure() -> None:
 
 
 def quick_mpich_variables(files: str) -> dict[str, str]:
-    """Kept once made, because its checksum names the build."""
+    """Kept as long as its recipe stays, because its checksum names the build."""
     if sources.USES_DEFAULTS or sources.chosen()["mpich"].given_file:
         return {}
-    if not (MIRROR_FILES / QUICK_MPICH).exists():
-        (MIRROR_FILES / QUICK_MPICH).write_bytes(make("quick-mpich"))
-    return {"mpich_source": f"{files}/{QUICK_MPICH}", "mpich_checksum": mirror.checksum(QUICK_MPICH)}
+    recipe = hashlib.sha256((LAB / "standins/quick-mpich").read_bytes()).hexdigest()
+    name = f"quick-{recipe[:12]}-{sources.OWN['mpich'].name}"
+    if not (MIRROR_FILES / name).exists():
+        (MIRROR_FILES / name).write_bytes(make("quick-mpich"))
+    return {"mpich_source": f"{files}/{name}", "mpich_checksum": mirror.checksum(name)}
 
 
 def container_variables(files: str) -> dict[str, Any]:

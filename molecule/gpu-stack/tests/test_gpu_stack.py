@@ -72,6 +72,12 @@ def test_world_spans_a_node_without_a_gpu_under_pmix(mpi_program):
     assert ranks(output) == [(0, 2, "ctl"), (1, 2, "gpu01")]
 
 
+def test_no_world_hangs_at_its_end(mpi_program):
+    """With MPICH 4.0.2 as it was released, about one in eight does."""
+    output = as_user("ctl", f"salloc --quiet --nodes=2 sh -ec 'for _ in $(seq 25); do srun {mpi_program}; done'")
+    assert len(ranks(output)) == 2 * 25
+
+
 def test_job_with_a_gpu_gets_gpu_support(mpi_program):
     """The simulated driver's library fails every call, which shows that MPICH made one."""
     host("gpu01").check_output("ln -s null /dev/nvidia9")

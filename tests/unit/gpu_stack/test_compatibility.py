@@ -152,6 +152,23 @@ def test_impossible_set_is_refused(node, variables, message):
     assert message in findings(variables, **node).blockers[0]
 
 
+@pytest.mark.parametrize(
+    ("version", "device", "infiniband", "warns"),
+    [
+        ("4.0.2", "auto", True, True),
+        ("4.1.3", "ch4:ucx", False, True),
+        ("4.1.3", "auto", False, False),
+        ("4.1.3", "ch4:ofi", True, False),
+        ("4.2.0", "auto", True, False),
+        ("4.10.0", "auto", True, False),
+    ],
+)
+def test_mpich_that_can_hang_with_ucx_gets_a_warning(version, device, infiniband, warns):
+    variables = {"mpich_version": version, "mpich_checksum": "0" * 64, "mpich_device": device}
+    found = findings(variables, **hardware("L40", infiniband=infiniband))
+    assert any("can hang in MPI_Finalize" in warning for warning in found.warnings) == warns
+
+
 def test_working_driver_needs_neither_headers_nor_a_key():
     node = hardware("L40", **running("580.1"), kernel=kernel(rejects_our_modules=True, headers="gone"))
     assert chosen(node) == ["keeps the driver that is there (580.1)", "CUDA 13.0.2"]

@@ -32,6 +32,12 @@ class Plan:
     build_packages: list[str]
 
 
+def choose_device(device: str, fleet: Mapping[str, Any]) -> str:
+    if device != "auto":
+        return device
+    return "ch4:ucx" if fleet["has_infiniband"] else "ch4:ofi"
+
+
 def choose_ucx(device: str, settings: Settings, has_ofed: bool) -> str:
     if "ucx" not in device:
         return ""
@@ -59,9 +65,7 @@ def libfabric_options(device: str, has_cuda: bool) -> list[str]:
 
 def decide(facts: HostFacts, settings: Settings, fleet: Mapping[str, Any], names: Mapping[str, Any]) -> Plan:
     """Plans the build for one host. `names` has the packages of the host's family."""
-    device = settings["device"]
-    if device == "auto":
-        device = "ch4:ucx" if fleet["has_infiniband"] else "ch4:ofi"
+    device = choose_device(settings["device"], fleet)
     ucx = choose_ucx(device, settings, facts["has_ofed"])
     supplier, libfabric = ucx_supplier(ucx, facts["has_ofed"]), libfabric_options(device, settings["cuda"])
     release = fleet["cuda_release"] if settings["cuda_version"] == "auto" else settings["cuda_version"]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...module_utils._base.errors import ClusterError
-from .._builds import source_checks
+from .._builds import mpich_plan, source_checks
 from .._gpu_stack import cuda_choice, driver_plan, fleet, gpu_models
 from .._gpu_stack.driver_plan import Plan
 from .._inventory.site import Host, Site
@@ -19,6 +19,8 @@ DRIVER_MB = 3072
 KERNEL_MB = 200
 TOOLKIT_MB = {"minimal": 1024, "full": 8192}
 RELEASE = re.compile(r"\d{1,3}\.\d{1,3}\.\d{1,3}")
+# These wait at a barrier without serving UCX, while another rank may still need an answer to disconnect.
+HANGS_WITH_UCX = re.compile(r"4\.[01](?!\d)")
 
 
 @dataclass
@@ -156,6 +158,13 @@ def mpich_blockers(settings: Mapping[str, Any], summary: Mapping[str, Any]) -> I
             yield "mpich_cuda finds no known GPU to build for. List them in mpich_cuda_architectures, such as 80,90."
 
 
+def mpich_warnings(settings: Mapping[str, Any], summary: Mapping[str, Any]) -> Iterator[str]:
+    version = settings["mpich_version"]
+    has_ucx = "ucx" in mpich_plan.choose_device(settings["mpich_device"], summary)
+    if settings["mpich_enabled"] and has_ucx and HANGS_WITH_UCX.match(version):
+        yield f"with UCX, MPICH {version} can hang in MPI_Finalize. Set mpich_version to 4.2.0 or later."
+
+
 def check(site: Site) -> dict[str, Findings]:
     findings = {name: Findings() for name in site.hosts if name in site.hosts_in_run}
     plans = {name: plan_driver(site.hosts[name], site, found) for name, found in findings.items()}
@@ -174,4 +183,5 @@ def check(site: Site) -> dict[str, Findings]:
         check_cuda(host, releases, plan.branch, found)
         found.blockers += [*disk_blockers(host, plan, releases), *epel_blockers(host, plan)]
         found.blockers += mpich_blockers(host.settings, summary)
+        found.warnings += mpich_warnings(host.settings, summary)
     return findings
