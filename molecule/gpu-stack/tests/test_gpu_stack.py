@@ -73,9 +73,9 @@ def test_world_spans_a_node_without_a_gpu_under_pmix(mpi_program):
 
 
 def test_no_world_hangs_at_its_end(mpi_program):
-    """With MPICH 4.0.2 as it was released, about one in eight does."""
-    output = as_user("ctl", f"salloc --quiet --nodes=2 sh -ec 'for _ in $(seq 25); do srun {mpi_program}; done'")
-    assert len(ranks(output)) == 2 * 25
+    """With MPICH 4.0.2 as it was released, a few in a hundred do."""
+    script = f"salloc --quiet --nodes=2 sh -ec 'for _ in $(seq 100); do timeout 45 srun {mpi_program}; done'"
+    assert len(ranks(host("ctl", "demo").check_output("bash --login -c %s < /dev/null", script))) == 2 * 100
 
 
 def test_job_with_a_gpu_gets_gpu_support(mpi_program):
