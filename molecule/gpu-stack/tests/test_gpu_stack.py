@@ -126,4 +126,5 @@ def test_validation_names_the_transport_and_compiles_against_nccl(nccl_as_a_site
     assert run.status == 0
     assert validation_table(run)["gpu01"]["NCCL"] == "not run"
     assert "NCCL not run on gpu01: the kernel compiled, but" in run.text
-    assert re.search(r"MPI passed on ctl,gpu01: a world of 2 over ch4:ucx \([^)]*tcp\), built CUDA-aware", run.text)
+    transport = r"ch4:ucx \([^)]*tcp\), built CUDA-aware"
+    assert re.search(rf"MPI passed on ctl,gpu01: a world of 2 with the sum 3 over {transport}", run.text)
