@@ -1,6 +1,6 @@
 """What an admin runs all day, on the demo, against a playbook of one ping."""
 
-from statistics import median
+from statistics import mean
 
 from .. import commands, hosts
 from ..commands import LabError
@@ -8,7 +8,7 @@ from .timing import FLOOR, Ratio, playbook, report, unchanged_site
 
 SITE = "demo"
 INVENTORY = f"inventories/{SITE}"
-ROUNDS = 3
+ROUNDS = 5
 
 
 def set_time_limit(hours: int) -> float:
@@ -28,16 +28,18 @@ def repair_file() -> float:
 
 
 def measure() -> list[str]:
-    """The runs take turns, so that other load on the machine meets them all."""
+    """A shared core changes its speed from one second to the next, so each run gets a ping, and all count."""
     floors, reruns, repairs, limits = [], [], [], []
     for hours in range(1, ROUNDS + 1):
         reruns.append(unchanged_site(INVENTORY))
         floors.append(playbook(INVENTORY, FLOOR).seconds)
         repairs.append(repair_file())
+        floors.append(playbook(INVENTORY, FLOOR).seconds)
         limits.append(set_time_limit(hours))
+        floors.append(playbook(INVENTORY, FLOOR).seconds)
         playbook(INVENTORY, "site.yml", "--tags=partitions")
     return report(
-        Ratio("site.yml with nothing to change", median(reruns), "one ping", median(floors), 5),
-        Ratio("site.yml with one drifted file", median(repairs), "one ping", median(floors), 9),
-        Ratio("a partition's time limit, by tag", median(limits), "one ping", median(floors), 5),
+        Ratio("site.yml with nothing to change", mean(reruns), "one ping", mean(floors), 5),
+        Ratio("site.yml with one drifted file", mean(repairs), "one ping", mean(floors), 9),
+        Ratio("a partition's time limit, by tag", mean(limits), "one ping", mean(floors), 5),
     )

@@ -9,6 +9,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import mean
 
 from ..commands import LabError
 from ..paths import MIRROR_FILES, REPO
@@ -19,6 +20,7 @@ from .timing import Ratio, report
 
 FEW, MANY = 100, 1000
 FEW_IN_PREFLIGHT, MANY_IN_PREFLIGHT = 500, 5000
+PREFLIGHT_ROUNDS = 5
 MOST_MEGABYTES = 2000
 SAMPLE_SECONDS = 2
 
@@ -70,7 +72,9 @@ def preflight_seconds(recording: Recording, count: int) -> float:
 
 
 def measure(recording: Recording) -> list[str]:
-    short, long = (preflight_seconds(recording, count) for count in (FEW_IN_PREFLIGHT, MANY_IN_PREFLIGHT))
+    counts = (FEW_IN_PREFLIGHT, MANY_IN_PREFLIGHT)
+    rounds = [[preflight_seconds(recording, count) for count in counts] for _ in range(PREFLIGHT_ROUNDS)]
+    short, long = (mean(seconds) for seconds in zip(*rounds, strict=True))
     missed = report(Ratio(f"preflight on {MANY_IN_PREFLIGHT} hosts", long, str(FEW_IN_PREFLIGHT), short, 12))
     (few, _), (many, megabytes) = (replay(recording, count) for count in (FEW, MANY))
     missed += report(Ratio(f"CPU time for each of {MANY} unchanged hosts", many, f"each of {FEW}", few, 1.2))
