@@ -15,7 +15,7 @@
 
 #define IDLE_WATTS 50
 #define WATTS_PER_PERCENT 3
-#define RESERVED_MIB 500
+#define RESERVED_MIB 480
 
 static double now(void)
 {

@@ -191,7 +191,7 @@ nvmlReturn_t nvmlComputeInstanceDestroy(nvmlComputeInstance_t compute_instance)
 
 nvmlReturn_t nvmlDeviceGetMaxMigDeviceCount(nvmlDevice_t gpu, unsigned *count)
 {
-	*count = mig_profile(gpu, 0, &(struct profile){ 0 }) ? MAX_MIG_DEVICES : 0;
+	*count = mig_load(gpu->minor)->mode ? MAX_MIG_DEVICES : 0;
 	return NVML_SUCCESS;
 }
 

@@ -50,13 +50,19 @@ nvmlReturn_t nvmlDeviceGetNvLinkRemoteDeviceType(nvmlDevice_t device, unsigned l
 	return result;
 }
 
-/* A test puts a host into a domain by writing its number to this file. Without one, it answers as an HGX H100. */
+/*
+ * A test puts a host into a domain by writing its number to this file. Without one, a GPU on a switch answers as an HGX
+ * H100 does, and any other succeeds with no state.
+ */
 nvmlReturn_t nvmlDeviceGetGpuFabricInfoV(nvmlDevice_t device, nvmlGpuFabricInfoV_t *info)
 {
 	if (info->version != nvmlGpuFabricInfo_v2)
 		return NVML_ERROR_ARGUMENT_VERSION_MISMATCH;
-	*info = (nvmlGpuFabricInfoV_t){ .version = info->version, .state = NVML_GPU_FABRIC_STATE_COMPLETED };
+	char far_end[BUS_ID_SIZE];
 	FILE *file = fopen("/var/lib/lab-nvlink-domain", "r");
+	*info = (nvmlGpuFabricInfoV_t){ .version = info->version };
+	if (file || (!find_far_end(device, 0, far_end) && !strcmp(far_end, SWITCH_BUS_ID)))
+		info->state = NVML_GPU_FABRIC_STATE_COMPLETED;
 	if (file) {
 		if (fscanf(file, "%u", &info->cliqueId) == 1)
 			memset(info->clusterUuid, 0x72, sizeof(info->clusterUuid));

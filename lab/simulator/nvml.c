@@ -63,6 +63,8 @@ const char *nvmlErrorString(nvmlReturn_t result)
 	case NVML_ERROR_INSUFFICIENT_SIZE: return "Insufficient Size";
 	case NVML_ERROR_DRIVER_NOT_LOADED: return "Driver Not Loaded";
 	case NVML_ERROR_GPU_IS_LOST: return "GPU is lost";
+	case NVML_ERROR_RESET_REQUIRED: return "GPU requires reset";
+	case NVML_ERROR_ARGUMENT_VERSION_MISMATCH: return "Argument version mismatch";
 	case NVML_ERROR_LIB_RM_VERSION_MISMATCH: return "Driver/library version mismatch";
 	default: return "Unknown Error";
 	}
@@ -119,9 +121,10 @@ nvmlReturn_t nvmlDeviceGetPciInfo(nvmlDevice_t device, nvmlPciInfo_t *pci)
 
 nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t *memory)
 {
-	unsigned long long bytes = (unsigned long long)device->memory_mib << 20;
-	*memory = (nvmlMemory_t){ .total = bytes, .free = bytes };
-	return NVML_SUCCESS;
+	nvmlMemory_v2_t parts = { .version = nvmlMemory_v2 };
+	nvmlReturn_t result = nvmlDeviceGetMemoryInfo_v2(device, &parts);
+	*memory = (nvmlMemory_t){ .total = parts.total, .free = parts.free, .used = parts.used + parts.reserved };
+	return result;
 }
 
 nvmlReturn_t nvmlDeviceGetArchitecture(nvmlDevice_t device, nvmlDeviceArchitecture_t *architecture)
