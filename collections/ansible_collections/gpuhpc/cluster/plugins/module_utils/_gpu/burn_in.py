@@ -9,11 +9,12 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from ctypes.util import find_library
+from functools import cache
 from statistics import median
 from typing import Any
 
 from .._base.errors import ClusterError
-from . import gpu_probe, nvml
+from . import gpu_load, gpu_probe, nvml
 from .cuda_driver import LIBRARY, Cuda
 
 # Small whole numbers, so that every sum is exact, also on tensor cores. The matrices repeat them.
@@ -27,7 +28,8 @@ PATTERNS = (0xAAAAAAAA, 0x55555555, 0xFFFFFFFF, 0)
 BLOCK_BYTES = 256 << 20
 BLOCKS_PER_ROUND = 4
 TESTED_SHARE = 0.9
-CORE_TEMPERATURE = 0
+NON_BLOCKING = 1
+LIBC = ctypes.CDLL(None)
 
 
 def matrix(tile: Sequence[Sequence[float]], size: int) -> bytes:
@@ -50,6 +52,11 @@ def operands(size: int) -> tuple[bytes, bytes, bytes]:
     return matrix(left, size), matrix(right, size), matrix(product, size)
 
 
+@cache
+def filled(word: int, count: int) -> bytes:
+    return struct.pack("I", word) * (count // 4)
+
+
 class Load:
     """One GPU's work, for one thread. What it takes of the GPU is freed when the process ends."""
 
@@ -60,7 +67,11 @@ class Load:
         self.handle = ctypes.c_void_p()
         self.call_blas("cublasCreate_v2", ctypes.byref(self.handle))
         self.call_blas("cublasSetMathMode", self.handle, TF32_MATH)
-        self.left, self.right, self.total = (self.allocate(len(each)) for each in given)
+        # In a stream of their own, the products keep the GPU busy while results are copied out and compared.
+        self.stream = ctypes.c_void_p()
+        cuda.call("cuStreamCreate", ctypes.byref(self.stream), NON_BLOCKING)
+        self.call_blas("cublasSetStream_v2", self.handle, self.stream)
+        self.left, self.right, self.total, self.last_total = (self.allocate(len(self.expected)) for _matrix in range(4))
         for target, content in zip((self.left, self.right), given):
             cuda.call("cuMemcpyHtoD_v2", target, content, ctypes.c_size_t(len(content)))
         self.start, self.end = (cuda.get(ctypes.c_void_p, "cuEventCreate", 0) for _event in range(2))
@@ -70,8 +81,10 @@ class Load:
             self.allocate(self.block_bytes) for _block in range(int(free * TESTED_SHARE) // self.block_bytes)
         ]
         self.blocks_read = 0
+        self.copy = ctypes.create_string_buffer(max(self.block_bytes, len(self.expected)))
         for block in self.blocks:
-            self.fill(block, PATTERNS[0], self.block_bytes)
+            self.fill(block, PATTERNS[0])
+        cuda.call("cuCtxSynchronize")
 
     def call_blas(self, function: str, *arguments: Any) -> None:
         if code := getattr(self.blas, function)(*arguments):
@@ -80,23 +93,23 @@ class Load:
     def allocate(self, count: int) -> Any:
         return self.cuda.get(ctypes.c_ulonglong, "cuMemAlloc_v2", ctypes.c_size_t(count))
 
-    def fill(self, memory: Any, word: int, count: int) -> None:
-        self.cuda.call("cuMemsetD32_v2", memory, ctypes.c_uint(word), ctypes.c_size_t(count // 4))
+    def fill(self, memory: Any, word: int) -> None:
+        self.cuda.call("cuMemsetD32_v2", memory, ctypes.c_uint(word), ctypes.c_size_t(self.block_bytes // 4))
 
     def holds(self, memory: Any, content: bytes) -> bool:
-        copy = bytearray(len(content))
-        target = (ctypes.c_char * len(copy)).from_buffer(copy)
-        self.cuda.call("cuMemcpyDtoH_v2", target, memory, ctypes.c_size_t(len(copy)))
-        return copy == content
+        count = ctypes.c_size_t(len(content))
+        self.cuda.call("cuMemcpyDtoH_v2", self.copy, memory, count)
+        # Python's own comparison would hold up the threads of the other GPUs.
+        return not LIBC.memcmp(self.copy, content, count)
 
     def launch_products(self) -> None:
-        one, size = ctypes.byref(ctypes.c_float(1)), self.size
-        self.fill(self.total, 0, len(self.expected))
-        self.cuda.call("cuEventRecord", self.start, None)
-        for _product in range(PRODUCTS_PER_ROUND):
+        zero, one, size = ctypes.byref(ctypes.c_float(0)), ctypes.byref(ctypes.c_float(1)), self.size
+        self.total, self.last_total = self.last_total, self.total
+        self.cuda.call("cuEventRecord", self.start, self.stream)
+        for kept in [zero] + [one] * (PRODUCTS_PER_ROUND - 1):
             factors = (self.left, size, self.right, size)
-            self.call_blas("cublasSgemm_v2", self.handle, 0, 0, size, size, size, one, *factors, one, self.total, size)
-        self.cuda.call("cuEventRecord", self.end, None)
+            self.call_blas("cublasSgemm_v2", self.handle, 0, 0, size, size, size, one, *factors, kept, self.total, size)
+        self.cuda.call("cuEventRecord", self.end, self.stream)
 
     def await_teraflops(self) -> float:
         self.cuda.call("cuEventSynchronize", self.end)
@@ -106,9 +119,8 @@ class Load:
     def next_block_is_right(self) -> bool:
         """Each block keeps its pattern for a whole pass, and then gets the next."""
         passes, number = divmod(self.blocks_read, len(self.blocks))
-        pattern = struct.pack("I", PATTERNS[passes % len(PATTERNS)])
-        is_right = self.holds(self.blocks[number], pattern * (self.block_bytes // 4))
-        self.fill(self.blocks[number], PATTERNS[(passes + 1) % len(PATTERNS)], self.block_bytes)
+        is_right = self.holds(self.blocks[number], filled(PATTERNS[passes % len(PATTERNS)], self.block_bytes))
+        self.fill(self.blocks[number], PATTERNS[(passes + 1) % len(PATTERNS)])
         self.blocks_read += 1
         return is_right
 
@@ -116,14 +128,16 @@ class Load:
 def burn(load: Load, library: nvml.Nvml, index: int, seconds: int) -> dict[str, Any]:
     """It goes on until all memory has been read once."""
     deadline, device = time.monotonic() + seconds, library.device(index)
-    rates, temperatures, slowdowns, wrong_products, wrong_blocks = [], [], [], 0, 0
+    rates: list[float] = []
+    temperatures, slowdowns, wrong_products, wrong_blocks = [], [], 0, 0
     while time.monotonic() < deadline or load.blocks_read < len(load.blocks):
         load.launch_products()
-        rates.append(load.await_teraflops())
-        temperatures.append(library.reading("nvmlDeviceGetTemperature", device, CORE_TEMPERATURE) or 0)
-        slowdowns.append(gpu_probe.slowdown(library, device))
-        wrong_products += not load.holds(load.total, load.expected)
+        wrong_products += bool(rates) and not load.holds(load.last_total, load.expected)
         wrong_blocks += sum(not load.next_block_is_right() for _block in range(BLOCKS_PER_ROUND))
+        temperatures.append(library.reading("nvmlDeviceGetTemperature", device, gpu_load.DIE_SENSOR) or 0)
+        slowdowns.append(gpu_probe.slowdown(library, device))
+        rates.append(load.await_teraflops())
+    wrong_products += not load.holds(load.total, load.expected)
     causes = [cause for cause in slowdowns if cause]
     return {
         "teraflops": round(median(rates), 1),
