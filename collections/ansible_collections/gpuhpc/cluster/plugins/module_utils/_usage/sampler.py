@@ -58,7 +58,8 @@ class Sampler:
         self.runs[note.run_name] = Part(note.job, note.start, note.uid, self.node, note.start, gpus=gpus)
         self.sensors_due = 0
 
-    def loads(self, library: nvml.Nvml, running: list[Part]) -> Iterator[tuple[Part, Tally, Load]]:
+    def loads(self, library: nvml.Nvml, running: list[Part]) -> Iterator[tuple[Part, Tally, Load, Load]]:
+        """For each GPU of each job: the job's own load, and that of the whole GPU."""
         held = {gpu.uuid: gpu.is_shared for part in running for gpu in part.gpus}
         devices = [device for device in self.devices if device.uuid in held]
         wholes = {device.uuid: gpu_load.load(library, device) for device in devices}
@@ -71,14 +72,14 @@ class Sampler:
         for part in running:
             for gpu in part.gpus:
                 whole = wholes.get(gpu.uuid, Load(None, None))
-                is_split = gpu.uuid in by_pid
-                yield part, gpu, self.owners.share_of(part.job, whole, *by_pid[gpu.uuid]) if is_split else whole
+                own = self.owners.share_of(part.job, whole, *by_pid[gpu.uuid]) if gpu.uuid in by_pid else whole
+                yield part, gpu, own, whole
 
     def sample(self, library: nvml.Nvml, running: list[Part]) -> None:
         now = time.time()
-        for part, gpu, load in self.loads(library, running):
+        for part, gpu, own, whole in self.loads(library, running):
             seconds = now - part.updated
-            gpu.add(load, now - part.start, seconds if 0 < seconds <= LONGEST_GAP_SECONDS else 0)
+            gpu.add(own, now - part.start, seconds if 0 < seconds <= LONGEST_GAP_SECONDS else 0, bool(whole.percent))
         for part in running:
             part.updated = now
 

@@ -46,11 +46,13 @@ class Tally:
         self.steps += [[0.0, 0.0] for _missing in range(number + 1 - len(self.steps))]
         return self.steps[number]
 
-    def add(self, load: Load, age: float, seconds: float) -> None:
+    def add(self, load: Load, age: float, seconds: float, is_gpu_busy: bool = False) -> None:
         """A sample at that age of the job, which stands for the seconds before it. None stand for a gap."""
         if load.used_mib is not None:
             self.peak_mib = max(self.peak_mib or 0, load.used_mib)
-        self.idle_seconds = self.idle_seconds + seconds if load.percent == 0 and seconds else 0
+        # NVML can credit all work on a shared GPU to one of its busy processes, so a job's own 0 proves nothing.
+        is_idle = load.percent == 0 and not is_gpu_busy
+        self.idle_seconds = self.idle_seconds + seconds if is_idle and seconds else 0
         if load.percent is not None:
             step = self.step_at(max(age, 0))
             step[:] = round(step[0] + seconds * load.percent / 100, 3), round(step[1] + seconds, 3)
