@@ -162,6 +162,10 @@ def outcome(check: Callable[[Facts], Verdict], facts: Facts) -> Verdict:
         return failed(str(error))
 
 
+def show(name: str, verdict: Verdict) -> None:
+    print(f"{name:13}{verdict.result:9}{' '.join(verdict.detail.split())}", flush=True)
+
+
 def profile(facts: Facts) -> Facts:
     """Of models alone: no UUID, serial number, address or host name."""
     gpus, keys = facts["driver"]["gpus"], ("name", "device_id", "memory_mib", "architecture", "capability")
@@ -182,14 +186,16 @@ def main() -> int:
     path = parser.parse_args().profile
     try:
         facts = read_facts()
-        rows = {name: outcome(check, facts) for name, check in CHECKS.items()}
-        for name, verdict in {"check": Verdict("result", "detail"), **rows}.items():
-            print(f"{name:13}{verdict.result:9}{' '.join(verdict.detail.split())}")
+        show("check", Verdict("result", "detail"))
+        verdicts = []
+        for name, check in CHECKS.items():
+            verdicts.append(outcome(check, facts))
+            show(name, verdicts[-1])
         path.write_text(json.dumps(profile(facts), indent=2) + "\n")
     except (ClusterError, OSError) as error:
         sys.exit(f"gpu-check: {error}")
     print(f"\nThe lab simulates this machine with: uv run lab up demo --profile {path}")
-    return any(verdict.result == "FAILED" for verdict in rows.values())
+    return any(verdict.result == "FAILED" for verdict in verdicts)
 
 
 if __name__ == "__main__":
