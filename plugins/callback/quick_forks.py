@@ -12,6 +12,7 @@ description:
 """
 
 import gc
+import os
 from typing import Any
 
 from ansible.plugins.callback import CallbackBase
@@ -25,3 +26,5 @@ class CallbackModule(CallbackBase):
 
     def v2_playbook_on_start(self, playbook: Any) -> None:
         gc.freeze()
+        # What the run has gathered since, which grows with the hosts. The main process still collects it.
+        os.register_at_fork(after_in_child=gc.freeze)

@@ -50,6 +50,30 @@ def test_every_part_is_applied_by_a_task_and_can_be_surveyed(role):
     assert {part["module"] for part in parts.values() if "module" in part} <= checks.PROCEDURES.keys()
 
 
+@pytest.mark.parametrize("declaration", [declarations.load("common"), *SITE], ids=lambda each: each.role)
+def test_survey_of_one_host_reads_all_hosts_only_through_shared_variables(declaration):
+    """Otherwise its time grows with the square of the cluster."""
+    every = [declarations.load("common"), *SITE]
+    shared = {name for each in every for name in each.survey.get("shared", {})}
+    definitions = {
+        name: value
+        for each in every
+        for path in each.folder.glob("vars/main.yml")
+        for name, value in yaml.safe_load(path.read_text()).items()
+    }
+    texts = [
+        [declaration.content.get("when"), declaration.survey.get("values"), declaration.survey.get("pending")],
+        [part for part in declaration.parts.values() if "stage" not in part],
+        [path.read_text() for path in declaration.folder.glob("templates/**/*") if path.is_file()],
+    ]
+    read = set()
+    while texts:
+        names = set(re.findall(r"\w+", str(texts.pop()))) - shared - read
+        read |= names
+        texts += [definitions[name] for name in names & definitions.keys()]
+    assert not read & {"common_batch", "common_fleet", "common_identities", "common_recorded_hosts", "common_renames"}
+
+
 def test_uninstall_takes_our_services_and_leaves_the_sites():
     plan = declarations.to_uninstall(SITE)
     assert [unit for unit in plan["units"] if not unit.startswith("gpuhpc")] == [

@@ -4,6 +4,7 @@ survey:
     common_kept: "{{ common_kept }}"
     common_fleet: "{{ common_fleet }}"
     common_identities: "{{ common_identities }}"
+    common_renames: "{{ common_renames }}"
   # Every role sees these.
   values:
     common_controller: "{{ common_controller }}"
