@@ -9,6 +9,7 @@ from .timing import FLOOR, Ratio, playbook, report, unchanged_site
 SITE = "demo"
 INVENTORY = f"inventories/{SITE}"
 ROUNDS = 5
+PINGS = 3
 
 
 def set_time_limit(hours: int) -> float:
@@ -28,15 +29,14 @@ def repair_file() -> float:
 
 
 def measure() -> list[str]:
-    """A shared core changes its speed from one second to the next, so each run gets a ping, and all count."""
+    """A shared core changes its speed from one second to the next, so the times are means of many samples."""
     floors, reruns, repairs, limits = [], [], [], []
     for hours in range(1, ROUNDS + 1):
         reruns.append(unchanged_site(INVENTORY))
-        floors.append(playbook(INVENTORY, FLOOR).seconds)
+        # Not after a change: a reload of Slurm takes from the same cores, and a slow ping would flatter the ratios.
+        floors += [playbook(INVENTORY, FLOOR).seconds for _ in range(PINGS)]
         repairs.append(repair_file())
-        floors.append(playbook(INVENTORY, FLOOR).seconds)
         limits.append(set_time_limit(hours))
-        floors.append(playbook(INVENTORY, FLOOR).seconds)
         playbook(INVENTORY, "site.yml", "--tags=partitions")
     return report(
         Ratio("site.yml with nothing to change", mean(reruns), "one ping", mean(floors), 5),
