@@ -33,7 +33,7 @@ def measure() -> list[str]:
     floors, reruns, repairs, limits = [], [], [], []
     for hours in range(1, ROUNDS + 1):
         reruns.append(unchanged_site(INVENTORY))
-        # Not after a change: a reload of Slurm takes from the same cores, and a slow ping would flatter the ratios.
+        # Not after a change: a reload of Slurm may slow the ping, which would flatter the ratios.
         floors += [playbook(INVENTORY, FLOOR).seconds for _ in range(PINGS)]
         repairs.append(repair_file())
         limits.append(set_time_limit(hours))
