@@ -21,6 +21,7 @@ from .timing import Ratio, report
 FEW, MANY = 100, 1000
 FEW_IN_PREFLIGHT, MANY_IN_PREFLIGHT = 500, 5000
 PREFLIGHT_ROUNDS = 5
+SHORT_REPLAYS = 2
 MOST_MEGABYTES = 2000
 SAMPLE_SECONDS = 2
 
@@ -76,7 +77,10 @@ def measure(recording: Recording) -> list[str]:
     rounds = [[preflight_seconds(recording, count) for count in counts] for _ in range(PREFLIGHT_ROUNDS)]
     short, long = (mean(seconds) for seconds in zip(*rounds, strict=True))
     missed = report(Ratio(f"preflight on {MANY_IN_PREFLIGHT} hosts", long, str(FEW_IN_PREFLIGHT), short, 12))
-    (few, _), (many, megabytes) = (replay(recording, count) for count in (FEW, MANY))
+    # Shared cores change their speed, so the short runs lie on both sides of the long one.
+    earlier = [replay(recording, FEW)[0] for _ in range(SHORT_REPLAYS)]
+    many, megabytes = replay(recording, MANY)
+    few = mean(earlier + [replay(recording, FEW)[0] for _ in range(SHORT_REPLAYS)])
     missed += report(Ratio(f"CPU time for each of {MANY} unchanged hosts", many, f"each of {FEW}", few, 1.2))
     print(f"its memory | {megabytes} MB | under {MOST_MEGABYTES}")
     return [*missed, f"{MANY} hosts take {megabytes} MB"] if megabytes >= MOST_MEGABYTES else missed
