@@ -85,6 +85,7 @@ def answers_of_controller(recording: Recording, addresses: dict[str, str]) -> An
         cluster = answers[stage]["registered"]["_slurm_cluster"]
         cluster["expected"] = dict.fromkeys(addresses, cluster["expected"][MODEL])
         cluster["hosts_lines"] = [f"{address} {name}" for name, address in addresses.items()]
+        cluster["hosts_block"] = "\n".join(cluster["hosts_lines"])
         cluster["host_count"] = len(addresses) + 1
     status = answers["after"]["registered"]["status_nodes"]
     status["hosts"] = dict.fromkeys(addresses, status["hosts"][MODEL])

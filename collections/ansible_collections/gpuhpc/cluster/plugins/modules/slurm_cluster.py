@@ -80,6 +80,7 @@ controller_addresses: {description: "That, and the backup's.", returned: success
 imex_addresses: {description: The nodes that run IMEX., returned: success, type: list, elements: str}
 host_count: {description: How many hosts have a record., returned: success, type: int}
 hosts_lines: {description: The cluster's lines for /etc/hosts., returned: success, type: list, elements: str}
+hosts_block: {description: Those lines as one text., returned: success, type: str}
 firewall_sources: {description: The subnets and hosts of the cluster., returned: success, type: list, elements: str}
 job_networks: {description: The addresses of compute and login hosts., returned: success, type: list, elements: str}
 ports: {description: "The ports of C(slurmctld), C(slurmd), C(slurmdbd) and C(srun).", returned: success, type: dict}

@@ -109,7 +109,8 @@ parts:
     when: slurm_manage_hosts_file | bool
     module: cluster_hosts
     args:
-      lines: "{{ _slurm_cluster.hosts_lines }}"
+      # As one item, because Ansible would template each line again for each host.
+      lines: "{{ [_slurm_cluster.hosts_block] | select }}"
       address: "{{ _slurm_own_address or omit }}"
       own_names: "{{ _slurm_own_names }}"
     says: the cluster listed in /etc/hosts

@@ -308,6 +308,7 @@ class ClusterChange:
             for name, alarm in self.alarms.items():
                 changed |= self.slurm.drain([name], alarm)
         sources = cluster_addresses.firewall_sources(self.records)
+        hosts_lines = cluster_addresses.hosts_lines(self.records)
         return {
             "changed": changed,
             "controller_action": action,
@@ -329,7 +330,8 @@ class ClusterChange:
             ],
             "imex_addresses": [address for own in cluster.get("imex_peers", {}).values() for address in own],
             "host_count": len(self.records),
-            "hosts_lines": cluster_addresses.hosts_lines(self.records),
+            "hosts_lines": hosts_lines,
+            "hosts_block": "\n".join(hosts_lines),
             "firewall_sources": sources,
             "job_networks": cluster_addresses.job_networks(self.records),
             "ports": config_files.ports(files["slurm.conf"]),
