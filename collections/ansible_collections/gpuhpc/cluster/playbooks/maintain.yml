@@ -10,7 +10,8 @@
     - gpuhpc.cluster.maintain
 
 - name: Apply the pending changes
-  hosts: "{{ '_maintain_queue' if '_maintain_queue' in groups else '!all' }}"
+  # In the inventory's order. The queue's own is that in which Ansible's workers happened to finish.
+  hosts: "{{ 'slurm_compute:&_maintain_queue' if '_maintain_queue' in groups else '!all' }}"
   gather_facts: false
   become: true
   serial: "{{ maintain_batch_size | default(1) }}"
