@@ -137,8 +137,10 @@ def summary(run):
 
 
 def ran_roles(run):
-    """Of a run with -v."""
-    return "The roles run, because of" in run.output
+    """Of a run with -v. The reasons are printed, for pytest to show when a test fails."""
+    reasons = re.findall("The roles run, because of.*", run.output)
+    print(*reasons, sep="\n")
+    return bool(reasons)
 
 
 def validation_table(run):
