@@ -34,7 +34,7 @@ def queue_after_health_checks():
     """Slurm runs them every five minutes."""
     time.sleep(10)
     for node in ("n1", "n2", "cpu"):
-        host(node).check_output("/etc/slurm/hooks/health.d/20-lost-jobs")
+        host(node).check_output("/etc/slurm/hooks/health")
     # A requeued job would wait two minutes.
     host("cpu").run("squeue --noheader --states=PENDING --format=%i | xargs -I@ scontrol update JobId=@ StartTime=now")
     return on_login("squeue --noheader --format=%i").split()

@@ -9,8 +9,9 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._base.runner import
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._gpu import gpu_probe, xids
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._health import bandwidth_peers, gpu_faults, health
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._health.faults import Fault
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._lifecycle import controller
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import drain_owners
-from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import NodeState, Slurmctld
+from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm.slurmctld import Jobs, NodeState, Slurmctld
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import node_manifest
 from builders import COLLECTION, REPO, record
 
@@ -43,6 +44,7 @@ class Controller(Slurmctld):
         ("IDLE", "", True),
         ("IDLE", "an old reason", True),
         ("DOWN", "Not responding", True),
+        ("DRAIN", "Duplicate jobid", True),
         ("DRAIN", "repairs", False),
         ("DRAIN", "gpuhpc: being changed", False),
     ],
@@ -63,6 +65,28 @@ def test_only_our_drain_is_lifted_although_slurm_replaces_its_reason(
     slurm.state = state("DRAIN", slurm.state.reason)
     health.settle(slurm, "n1", [])
     assert (slurm.state.is_held, slurm.state.reason) == ((False, "") if is_ours else (True, reason))
+
+
+@pytest.mark.parametrize(("reason", "stays"), [("Duplicate jobid", False), ("Duplicate jobid; I am on it", True)])
+def test_sound_node_resumes_after_a_job_was_started_twice(tmp_path, monkeypatch, reason, stays):
+    monkeypatch.setattr(health, "HOLDER", tmp_path / "holder")
+    monkeypatch.setattr(health, "LOCK", tmp_path / "lock")
+    assert health.settle(Controller("IDLE+DRAIN", reason), "n1", []).is_held == stays
+
+
+@pytest.mark.parametrize(
+    "take_over",
+    [
+        lambda slurm: slurm.drain(["n1"], "x"),
+        lambda slurm: slurm.drain_if_idle("n1", "x"),
+        lambda slurm: controller.drain_free(slurm, ["n1"], "x"),
+    ],
+)
+def test_change_replaces_the_drain_for_a_second_launch_lest_the_check_lift_it(take_over):
+    slurm = Controller("IDLE+DRAIN", "Duplicate jobid")
+    slurm.jobs = Jobs
+    take_over(slurm)
+    assert slurm.state.reason == "gpuhpc: x"
 
 
 @pytest.mark.parametrize(

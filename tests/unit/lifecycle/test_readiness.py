@@ -22,8 +22,9 @@ class ScriptedController(Slurmctld):
         self.calls.append("reconfigure")
 
 
-def test_resumed_node_must_answer_before_the_run_is_green():
-    slurm = ScriptedController(("IDLE+DRAIN", "gpuhpc: x"), ("IDLE+NOT_RESPONDING", ""), ("IDLE", ""))
+@pytest.mark.parametrize("reason", ["gpuhpc: x", "Duplicate jobid"])
+def test_resumed_node_must_answer_before_the_run_is_green(reason):
+    slurm = ScriptedController(("IDLE+DRAIN", reason), ("IDLE+NOT_RESPONDING", ""), ("IDLE", ""))
     assert readiness.wait(slurm, ["n1"], 600) == {"changed": True, "resumed": ["n1"], "warnings": []}
     assert (slurm.calls, slurm.states) == (["undrain n1"], [])
 

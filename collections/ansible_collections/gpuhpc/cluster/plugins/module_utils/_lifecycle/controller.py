@@ -29,7 +29,8 @@ def has_database() -> bool:
 def drain_free(slurm: Slurmctld, names: Collection[str], reason: str) -> None:
     """Drains the nodes that have no drain yet, because any other must outlast this one."""
     states = slurm.nodes()
-    slurm.drain([name for name in names if not states[name].is_held], reason)
+    free = [name for name in names if not states[name].is_held or states[name].is_drained_for_second_launch]
+    slurm.drain(free, reason)
 
 
 def reopen(slurm: Slurmctld, names: Collection[str], reason: str) -> None:

@@ -37,6 +37,6 @@ class RetiredGpus:
         told = {name: uuid for name, incident in reports.items() for uuid in incident.gpus if uuid in self.uuids}
         holders = {name: uuid for name, uuid in {**self.nodes, **told}.items() if name in states}
         for name, uuid in holders.items():
-            if not states[name].is_held or states[name].is_drained_by_health:
+            if not states[name].is_held or states[name].resumes_by_itself:
                 stages.move_on(slurm, name, states[name], stages.RETIRED, reason(uuid))
         return set(holders)

@@ -1,4 +1,4 @@
-"""Decides whether a node takes jobs, from its faults and from who holds it. It lifts no drain but ours."""
+"""Decides whether a node takes jobs, from its faults and from who holds it. It lifts no drain of an admin's."""
 
 from __future__ import annotations
 

@@ -29,6 +29,8 @@ HEALTH_REASON = "gpuhpc health: "
 # Only a validation ends these.
 REPAIR_REASON = "gpuhpc repair: "
 REPAIR_UNDER_WAY = "under way"
+# Slurm's own, which it writes over no other drain.
+SECOND_LAUNCH_REASON = "Duplicate jobid"
 LAUNCH_SECONDS = 20
 TAKEBACK_SECONDS = 120
 
@@ -56,6 +58,15 @@ class NodeState:
         return "DRAIN" in self.flags and self.reason.startswith(HEALTH_REASON)
 
     @property
+    def is_drained_for_second_launch(self) -> bool:
+        """A controller that crashed or took over has started a job again where it still ran. The node is sound."""
+        return "DRAIN" in self.flags and self.reason == SECOND_LAUNCH_REASON
+
+    @property
+    def resumes_by_itself(self) -> bool:
+        return self.is_drained_by_health or self.is_drained_for_second_launch
+
+    @property
     def is_repairing_itself(self) -> bool:
         return "DRAIN" in self.flags and self.reason.startswith(REPAIR_REASON + REPAIR_UNDER_WAY)
 
@@ -63,7 +74,7 @@ class NodeState:
     def is_held_by_others(self) -> bool:
         """A node that is only down for its silence takes jobs again as soon as it registers."""
         is_silent = "DRAIN" not in self.flags and self.reason.startswith("Not responding")
-        return self.is_held and not (is_silent or self.is_drained_by_us or self.is_drained_by_health)
+        return self.is_held and not (is_silent or self.is_drained_by_us or self.resumes_by_itself)
 
     @property
     def waits_for_maintenance(self) -> bool:
@@ -196,7 +207,7 @@ class Slurmctld:
         was_held = "DRAIN" in self.nodes()[name].flags
         self.drain([] if was_held else [name], reason)
         if (jobs := self.jobs()) is not None and name not in jobs.nodes:
-            self.drain([name] if self.nodes()[name].is_drained_by_health else [], reason)
+            self.drain([name] if self.nodes()[name].resumes_by_itself else [], reason)
             return True
         self.undrain([] if was_held else [name])
         return False
