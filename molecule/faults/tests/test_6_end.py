@@ -1,7 +1,7 @@
 """The jobs that have been through all of it run to their end."""
 
 import pytest
-from busy_site import root, run, state
+from busy_site import root, run, wait_for
 from held_jobs import HeldJob
 from support import as_user, wait_until
 
@@ -16,7 +16,8 @@ def test_uninstall_is_refused_while_a_job_runs(workload):
     result = run("uninstall", uninstall_confirm=True)
     assert f"n1 has running jobs: {workload.running.id} of demo" in result.text
     workload.assert_whole()
-    assert state("n1") == "mixed"
+    # Slurm shows a node as silent from the end of its drain until it answers.
+    wait_for("n1", "mixed")
 
 
 def test_every_job_completes(workload):

@@ -138,8 +138,9 @@ def test_stranding_a_queued_job_needs_consent():
     run = maintain(mig="all-disabled")
     assert run.status != 0
     assert f"would vanish: {queued.id} of demo (gpu:a100_3g.20gb:1)" in run.text
+    wait_until(lambda: state() == "mixed")
     # The node has 64 CPUs and 16 slices, so each slice comes with four.
-    assert (state(), job.field("NumCPUs")) == ("mixed", "16")
+    assert job.field("NumCPUs") == "16"
 
     assert maintain_until_job_ends(job, mig="all-disabled", mig_strand_jobs="true").status == 0
     assert_idle_with(f"gpu:{WHOLE}:4")
