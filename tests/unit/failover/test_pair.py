@@ -1,3 +1,5 @@
+import errno
+import os
 import time
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from ansible_collections.gpuhpc.cluster.plugins.module_utils._failover import (
     mirror,
     moving,
     pair,
+    state_move,
 )
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm import host_slurm
 from ansible_collections.gpuhpc.cluster.plugins.module_utils._slurm_conf import conf_text, config_files, installed_conf
@@ -125,6 +128,30 @@ def test_move_that_was_killed_goes_on(tmp_path, monkeypatch, method, calls):
     assert (local.readlink(), [path.name for path in local.iterdir()]) == (shared, ["cluster.json"])
     moving.take_back(local)
     assert (local.is_symlink(), (local / "cluster.json").read_text(), shared.exists()) == (False, "ours", False)
+
+
+def move_without_renames(tmp_path, monkeypatch, number):
+    def refuse(*_paths):
+        raise OSError(number, os.strerror(number))
+
+    for name in ("shared/job_state", "local/stale"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(name)
+    monkeypatch.setattr(Path, "rename", refuse)
+    monkeypatch.setattr(state_move, "run", lambda *_, **__: "")
+    state_move.StateMove(tmp_path / "shared", tmp_path / "local", False).begin()
+
+
+@pytest.mark.parametrize("number", [errno.EBUSY, errno.EXDEV], ids=["mount point", "overlay root"])
+def test_state_moves_into_a_folder_that_cannot_be_renamed(tmp_path, monkeypatch, number):
+    move_without_renames(tmp_path, monkeypatch, number)
+    assert sorted(map(str, contents(tmp_path))) == ["local/job_state", "shared/.moving", "shared/job_state"]
+
+
+def test_move_that_fails_otherwise_is_one_to_roll_back(tmp_path, monkeypatch):
+    with pytest.raises(ClusterError, match=r"Cannot move Slurm's state .*Input/output error"):
+        move_without_renames(tmp_path, monkeypatch, errno.EIO)
+    assert (tmp_path / "local/stale").exists()
 
 
 @pytest.mark.parametrize("has_own", [True, False])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from .._base.runner import run
 COPY_SECONDS = 3600
 # In a folder whose copy may be there already, by a run that was killed.
 UNDER_WAY = ".moving"
+# Linux renames no mount point, and no folder that came with the image of an overlay root.
+FIXED_IN_PLACE = (errno.EBUSY, errno.EXDEV)
 
 
 def set_aside(folder: Path) -> None:
@@ -28,13 +31,15 @@ def copy(source: Path, target: Path) -> None:
     run(["cp", "--archive", "--no-target-directory", str(source), str(staged)], timeout=COPY_SECONDS)
     (staged / UNDER_WAY).unlink(missing_ok=True)
     run(["sync", "--file-system", str(staged)], timeout=COPY_SECONDS)
-    if target.is_mount():
-        # It cannot be renamed.
+    try:
+        set_aside(target)
+    except OSError as error:
+        if error.errno not in FIXED_IN_PLACE:
+            raise
         run(["find", str(target), "-mindepth", "1", "-delete"], timeout=COPY_SECONDS)
         run(["cp", "--archive", "--no-target-directory", str(staged), str(target)], timeout=COPY_SECONDS)
         shutil.rmtree(staged)
     else:
-        set_aside(target)
         staged.rename(target)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
+from .._base.errors import ClusterError
 from .._base.runner import run
 from .._slurm_conf import conf_text, controllers
 from .._slurm_conf.conf_text import Settings
@@ -25,8 +26,12 @@ class StateMove(NamedTuple):
     def begin(self) -> None:
         """Until the new slurm.conf is in place, the old folder stays the valid one."""
         run(["systemctl", "stop", "slurmctld"], timeout=pair.STOP_SECONDS)
-        (self.source / moving.UNDER_WAY).touch()
-        moving.copy(self.source, self.target)
+        try:
+            (self.source / moving.UNDER_WAY).touch()
+            moving.copy(self.source, self.target)
+        except OSError as error:
+            # So that the caller starts slurmctld again.
+            raise ClusterError(f"Cannot move Slurm's state to {self.target}: {error}.") from None
 
     def finish(self) -> None:
         """A stale state that looks whole is a trap. Its folder may be a mount point, so it is only marked."""
