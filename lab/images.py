@@ -6,7 +6,7 @@ from pathlib import Path
 
 from . import machine
 from .commands import LABEL, as_root, podman, podman_words, run, say
-from .paths import LAB
+from .paths import LAB, SUFFIX
 from .sites import STOCK_IMAGE
 
 # Each image: the folder of its recipe, and what it starts from.
@@ -20,7 +20,7 @@ RECIPES = {
     "qemu": ("qemu", "trixie"),
     "stock": ("stock", "pulled"),
 }
-SAVED = f"localhost/{LABEL}-saved:latest"
+SAVED = f"localhost/{LABEL}-saved:latest{SUFFIX}"
 
 
 def exists(image: str) -> bool:
@@ -49,7 +49,8 @@ def ensure(name: str) -> str:
     if name == "provisioned":
         # hosts.up makes it. Its driver holds the simulator; site.yml brings all else up to date.
         inputs = sorted([*(LAB / "simulator").iterdir(), *(LAB / "standins").iterdir()])
-        return tagged(name, ensure("debian13"), inputs)
+        # Its apt sources name the mirror of the lab that made it, which no other lab can reach.
+        return tagged(name, ensure("debian13"), inputs) + SUFFIX
     if name == "pulled":
         if not exists(STOCK_IMAGE):
             say(f"pulling {STOCK_IMAGE}")
