@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import pwd
+import secrets
 import shutil
 import subprocess
-import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -24,9 +24,10 @@ PARENT = Path("/run")
 START_SECONDS = 300
 # This shell is process 1 of the namespaces. It ends with its input, also if we are killed, and so does all in there.
 # The C library resolves no address on a host that has only 127.0.0.1.
+# Until the shell ends, slurmctld may write a new file behind rm.
 HOLDER = f"""
 ip link set lo up && ip address add {staged_conf.ADDRESS}/32 dev lo && echo ready && read -r _line
-rm -rf -- "$1"
+for _try in 1 2 3 4 5; do rm -rf -- "$1" 2> /dev/null && break; done
 """
 CONFINEMENT = (
     *("ProtectSystem=strict", "ProtectHome=read-only", "ReadOnlyPaths=/run -/dev/shm", "NoExecPaths=/"),
@@ -50,12 +51,15 @@ class Throwaway:
     ) -> None:
         """Starts it without waiting. It ends with `stack`."""
         self.slurmctld = program("slurmctld")
-        self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gpuhpc-rehearsal-", dir=PARENT)))
+        self.folder = PARENT / f"gpuhpc-rehearsal-{secrets.token_hex(8)}"
+        stack.callback(shutil.rmtree, self.folder, ignore_errors=True)
         self.state, self.conf, self.is_up = self.folder / "state", self.folder / "conf/slurm.conf", False
         self.enter = self.make_namespaces(stack)
         settings = conf_text.file_settings(files["slurm.conf"])
         self.port = controllers.first_port(settings)
         user = pwd.getpwnam(conf_text.value_of(settings, "SlurmUser") or "root")
+        # Only now is someone there to remove it, if we are killed.
+        self.folder.mkdir()
         self.folder.chmod(0o755)
         state.write(self.state, user.pw_uid, user.pw_gid)
         staged_conf.write(files, conf_dir, self.conf.parent, self.state, has_accounts)
