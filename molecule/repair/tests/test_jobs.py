@@ -6,6 +6,8 @@ from support import as_user, boot_id, root, try_as_user, wait_until
 
 from lab import gpus
 
+SLOW_HOOK = "/etc/slurm/hooks/epilog.d/00-slow"
+
 
 @pytest.fixture(autouse=True)
 def no_repairs(sound_cluster):
@@ -79,6 +81,24 @@ def test_check_after_a_job_requeues_only_one_that_failed(end, outcome):
         job.await_run(1)
         assert follower.field("Reason") == "Dependency"
     job.await_state(outcome)
+
+
+@pytest.fixture
+def slow_epilog_on_n1():
+    root(f"printf '#!/bin/sh\\nsleep 3\\n' > {SLOW_HOOK} && chmod +x {SLOW_HOOK}", "n1")
+    yield
+    root(f"rm {SLOW_HOOK}", "n1")
+
+
+def test_failed_job_keeps_the_nodes_whose_epilog_was_sooner(slow_epilog_on_n1):
+    job = Job("--nodelist=n1,n2 --gres=gpu:2").await_run()
+    blind("n1")
+    break_gpu("n1", 0, "ecc")
+    job.fail()
+    wait_until(lambda: job.field("RestartCnt") == "1")
+    assert " nodes=n2 " in root(f"grep 'Created reservation=gpuhpc-requeue-{job.id}-1 ' /var/log/slurm/slurmctld.log")
+    mend("n1")
+    job.await_run(1).finish()
 
 
 def test_job_that_fails_by_itself_is_neither_requeued_nor_held():

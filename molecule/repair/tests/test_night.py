@@ -44,9 +44,12 @@ def undisturbed():
 @pytest.mark.parametrize("manner", ["crash", "hang", "unkillable"])
 def test_job_goes_on_and_its_node_comes_back(undisturbed, manner):
     expected, job = undisturbed(), train(manner)
-    wait_until(lambda: "step 3" in job.output, 180)
+    job.await_state("RUNNING")
+    # Early, or the scheduler's pass for it could fall between the crash and the epilog that keeps the nodes.
+    waiting = Job("--nodes=2 --gres=gpu:2 --exclude=n4")
     node = root(f"scontrol show hostnames {job.field('NodeList')}").split()[manner != "hang"]
-    waiting, boot = Job("--nodes=2 --gres=gpu:2 --exclude=n4"), boot_id(node)
+    boot = boot_id(node)
+    wait_until(lambda: "step 3" in job.output, 180)
     lose_gpu(node, 1)
     if manner == "unkillable":
         make_unkillable(node, "bin/python [t]rain.py")

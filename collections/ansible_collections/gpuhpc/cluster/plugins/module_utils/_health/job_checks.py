@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from .._base.errors import ClusterError
+from .._slurm.jobs import node_names
 from .._slurm.slurmctld import Slurmctld
 from . import health, health_settings, job_gpus, job_rescue, known_gpus
 from .faults import MINOR, Fault
@@ -43,7 +44,7 @@ def after_job() -> None:
     faults = examine(name, settings) if job_gpus.has_any(job) else []
     try:
         if faults and settings.requeue:
-            job_rescue.rescue_ended(job, name, faults)
+            job_rescue.rescue_ended(job, node_names(os.environ.get("SLURM_JOB_NODELIST", "")), name, faults)
     finally:
         job_gpus.forget(job)
         if faults := health.counted([*faults, *root_disk.faults()], settings):

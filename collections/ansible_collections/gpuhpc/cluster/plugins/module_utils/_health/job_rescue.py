@@ -58,10 +58,11 @@ def rescue_running(name: str, faults: Sequence[Fault]) -> None:
                 rescue(job, name, faults)
 
 
-def rescue_ended(job_id: str, name: str, faults: Sequence[Fault]) -> None:
+def rescue_ended(job_id: str, nodes: tuple[str, ...], name: str, faults: Sequence[Fault]) -> None:
     for job in job_runs.on_node(name):
         if job.id == job_id and job.reason.startswith(REASONS_OF_FAILURE):
-            rescue(job, name, faults)
+            # squeue lists only those of an ended job's nodes whose epilog still runs.
+            rescue(job._replace(nodes=nodes), name, faults)
 
 
 def put_back(job_id: str, name: str, fault: Fault) -> None:
