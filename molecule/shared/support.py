@@ -55,10 +55,15 @@ def wait_until(condition, seconds=60):
         time.sleep(0.5)
 
 
+def without_plans(listing):
+    """sinfo marks a node that backfill has planned for a job, and still does so for a while after that job is gone."""
+    return listing.replace("planned", "idle").replace("mixed-", "mixed")
+
+
 def node_state(controller, node):
-    """With the reason if it is drained. An idle node may keep an old reason, or be planned for a job that is gone."""
+    """With the reason if it is drained. An idle node may keep an old reason."""
     state, _, reason = host(controller).run(f"sinfo -h --nodes={node} --format='%T %E'").stdout.strip().partition(" ")
-    return f"drained {reason}" if state.startswith("drain") else state.replace("planned", "idle")
+    return f"drained {reason}" if state.startswith("drain") else without_plans(state)
 
 
 def field(job, name):

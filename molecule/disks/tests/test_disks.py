@@ -67,8 +67,8 @@ def test_scratch_goes_however_the_job_ends_and_links_are_not_followed(ending):
     wait_until(lambda: not as_user("ctl", "squeue --noheader"))
     assert job_folders() == []
     assert root("cat /scratch/users/demo/kept") == f"/scratch/gpuhpc/jobs/{job}"
-    # sinfo can show the node as planned until the backfill scheduler's next pass.
-    wait_until(lambda: state() == "idle")
+    # Not drained. sinfo can show a node as mixed for a while after its last job.
+    assert state() in ("idle", "mixed")
 
 
 def test_rerun_leaves_a_running_jobs_scratch():
@@ -100,11 +100,12 @@ def test_admins_drain_is_neither_replaced_nor_lifted():
 def test_unmounted_disk_is_mounted_but_not_by_a_check_or_over_files():
     root("umount /scratch /mnt && sed -i /cloudconfig/d /etc/fstab && touch /scratch/notes")
     assert "would hide what is in /scratch" in site("--tags=ephemeral_disk").text
-    # The periodic health check would otherwise record the missing disk between the two snapshots.
-    root(f"rm /scratch/notes && ! {HEALTH_CHECK}")
+    # The periodic check and the service would otherwise each record the missing disk between the two snapshots.
+    root(f"rm /scratch/notes && systemctl stop gpuhpc-health && ! {HEALTH_CHECK}")
     before = snapshot("h200-01")
     assert "mount --options" in site("--tags=ephemeral_disk", "--check", "--diff").text
-    assert snapshot("h200-01") == before
+    assert sorted(snapshot("h200-01") ^ before) == []
+    root("systemctl start gpuhpc-health")
     assert site("--tags=ephemeral_disk").status == 0
     assert root("stat --format=%a /scratch") == "1777"
 

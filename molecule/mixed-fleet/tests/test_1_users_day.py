@@ -4,7 +4,7 @@ import re
 
 import pytest
 from fleet_site import INVENTORY, on_controller, site
-from support import COLLECTION, as_user, host, playbook, put, try_as_user, validation_table
+from support import COLLECTION, as_user, host, playbook, put, try_as_user, validation_table, wait_until
 from user_guide import FOLDER, output_of_batch_job, read, run_every_example, type_into
 
 JOB = """#!/bin/bash
@@ -25,7 +25,7 @@ def test_fleet_is_five_lines_and_all_of_it_is_idle():
         ("gpud[01-03]", "gpu:h200:2"),
         ("visu[01-02]", "gpu:l4:1"),
     ]
-    assert as_user("login", "sinfo --noheader --format='%P %D %T'").splitlines() == ["gpu* 19 idle", "visu 2 idle"]
+    wait_until(lambda: as_user("login", "sinfo --noheader --format='%P %D %T'") == "gpu* 19 idle\nvisu 2 idle")
 
 
 def test_interactive_session_as_typed():

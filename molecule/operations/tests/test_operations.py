@@ -16,6 +16,7 @@ from support import (
     ranks,
     validation_table,
     wait_until,
+    without_plans,
 )
 
 from lab import hosts
@@ -30,8 +31,7 @@ def configure(limit, **variables):
 
 
 def sinfo(fields, node="node02"):
-    line = as_user("login", f"sinfo --noheader --partition=gpu --nodes={node} --format='{fields}'")
-    return line.replace("planned", "idle")
+    return without_plans(as_user("login", f"sinfo --noheader --partition=gpu --nodes={node} --format='{fields}'"))
 
 
 def slurm_conf():

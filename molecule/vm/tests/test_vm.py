@@ -170,4 +170,4 @@ def test_azures_fresh_ntfs_counts_as_blank():
     assert playbook(INVENTORY, "site.yml", "--tags=ephemeral_disk,slurm").status == 0
     mount = root("findmnt --noheadings --output=FSTYPE,SOURCE /scratch").split()
     assert mount == ["ext4", root("realpath /dev/disk/azure/resource") + "p1"]
-    assert state() == "idle"
+    wait_until(lambda: state() == "idle", PATIENCE_SECONDS)
