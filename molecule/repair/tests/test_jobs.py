@@ -97,8 +97,11 @@ def test_failed_job_keeps_the_nodes_whose_epilog_was_sooner(slow_epilog_on_n1):
     job.fail()
     wait_until(lambda: job.field("RestartCnt") == "1")
     assert " nodes=n2 " in root(f"grep 'Created reservation=gpuhpc-requeue-{job.id}-1 ' /var/log/slurm/slurmctld.log")
+    root("systemctl start gpuhpc-health", "n1")
+    wait_until(lambda: int(job.field("PriorityLong")) > 4 * 10**9)
     mend("n1")
     job.await_run(1).finish()
+    assert "No reservations" in root("scontrol show reservations")
 
 
 def test_job_that_fails_by_itself_is_neither_requeued_nor_held():
