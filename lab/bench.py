@@ -28,7 +28,7 @@ def on_demo() -> list[str]:
 
 
 def of_fabric() -> list[str]:
-    hosts.up(reruns.SITE, built=True)
+    build_demo()
     return fabric.measure()
 
 
